@@ -1,0 +1,142 @@
+"""What hands were seen to do to cards, in no game's terms. Importing this does not load numpy.
+
+Places are measured from the middle of the picture, x to the right and y down, and the picture's long side
+runs from -1 to 1. They stay true when the camera is bumped. Times are frame times, in seconds.
+
+A gesture is reported once it is understood, which for a card is when the fingers have left it. So `time` can
+run backwards a little from one gesture to the next, but cards that land on one pile come in landing order.
+"""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from companion.frames import Point, Reading
+
+__all__: list[str] = []
+
+Side: TypeAlias = Literal["top", "bottom", "left", "right"]
+CARD_SHAPE = 63 / 88  # a card's width over its length
+
+
+@dataclass(frozen=True, slots=True)
+class Arm:
+    """One visit of one arm. All that it does before it withdraws carries the same `id`."""
+
+    id: int
+    entry: Point  # where it crosses the picture's edge
+    side: Side
+    sure: bool = True  # false when another arm could as well have done this
+
+
+@dataclass(frozen=True, slots=True)
+class Pose:
+    centre: Point
+    angle: float  # of the long side, in radians clockwise from the x axis, from 0 up to pi
+    length: float  # of the long side
+
+
+@dataclass(frozen=True, slots=True)
+class Lying:
+    """A card on the table. It keeps its `id` until it is carried off. A face-down stack is one card."""
+
+    id: int
+    pose: Pose
+    face_up: bool
+    reading: Reading | None = None  # none for a back, or for a face that could not be read
+    on: tuple[int, ...] = ()  # the cards that it partly covers, topmost first
+
+
+@dataclass(frozen=True, slots=True)
+class Laid:
+    """A card came to rest. One that was there when the camera started has no arm."""
+
+    time: float
+    card: Lying
+    arm: Arm | None
+    slack: float = 0.0  # it landed within this many seconds of `time`
+    picture: bytes | None = field(default=None, repr=False)  # a JPEG of this card alone, if it is face up
+    replay: tuple[bytes, ...] = field(default=(), repr=False)  # JPEGs of the pile, if it landed in a race
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    """A card lies a little way from where it lay, the same way up. A back that goes far is `Removed`."""
+
+    time: float
+    card: Lying
+    arm: Arm | None
+    was: Pose
+
+
+@dataclass(frozen=True, slots=True)
+class Turned:
+    """A card lies where it lay, the other way up."""
+
+    time: float
+    card: Lying
+    arm: Arm | None
+    picture: bytes | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Removed:
+    """Cards were carried off together. If they are put down in view, the same arm lays or pauses there."""
+
+    time: float
+    cards: tuple[Lying, ...]
+    arm: Arm | None
+
+
+@dataclass(frozen=True, slots=True)
+class Reread:
+    """A later look gave a better reading of a card that was already reported."""
+
+    time: float
+    card: Lying
+    picture: bytes | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Paused:
+    """A hand stopped or turned back. This is all that shows of a draw from a face-down deck."""
+
+    time: float  # when it got there
+    arm: Arm
+    place: Point  # of the fingertips, or of the card that they hold
+    seconds: float
+    on: int | None = None  # the top card that lay there
+    took: bool | None = None  # whether it went away with a face-down card; none if that could not be seen
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrew:
+    """An arm left the picture or came to rest at its edge, after every other gesture of that visit."""
+
+    time: float
+    arm: Arm
+    place: Point  # where the hand was last seen
+
+
+@dataclass(frozen=True, slots=True)
+class LostTrack:
+    """The table cannot be seen, so moves may be missed."""
+
+    time: float
+    cause: str  # a few words for the display
+
+
+@dataclass(frozen=True, slots=True)
+class Recovered:
+    """The table can be seen again. Earlier ids mean nothing now: these are the cards that lie on it."""
+
+    time: float
+    cards: tuple[Lying, ...]
+
+
+Gesture: TypeAlias = Laid | Moved | Turned | Removed | Reread | Paused | Withdrew | LostTrack | Recovered
+
+
+def bearing(place: Point) -> float:
+    """Turns clockwise round the picture's middle, from 0 at the bottom through 0.25 at the left."""
+    return math.atan2(-place[0], place[1]) / math.tau % 1
