@@ -1,0 +1,58 @@
+"""Evidence pictures, as files in a folder for each match. What the disk refuses waits in memory."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+_HELD_BYTES = 32 << 20
+
+
+class PictureFiles:
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self._held: dict[tuple[int, int], bytes] = {}
+
+    def put(self, match: int, picture: int, jpeg: bytes) -> None:
+        self._held[match, picture] = jpeg
+        self.flush()
+        excess = sum(map(len, self._held.values())) - _HELD_BYTES
+        while excess > 0:
+            excess -= len(self._held.pop(next(iter(self._held))))
+
+    def get(self, match: int, picture: int) -> bytes:
+        """Empty if it is gone."""
+        if self._folder and (match, picture) not in self._held:
+            with suppress(OSError):
+                return _path(self._folder, match, picture).read_bytes()
+        return self._held.get((match, picture), b"")
+
+    def drop(self, match: int, picture: int) -> None:
+        self._held.pop((match, picture), None)
+        if self._folder:
+            with suppress(OSError):
+                path = _path(self._folder, match, picture)
+                path.unlink()
+                path.parent.rmdir()  # if that was its last
+
+    def drop_match(self, match: int) -> None:
+        self._held = {key: jpeg for key, jpeg in self._held.items() if key[0] != match}
+        if self._folder:
+            shutil.rmtree(self._folder / str(match), ignore_errors=True)
+
+    def flush(self) -> None:
+        if not self._folder:
+            return
+        for key, jpeg in list(self._held.items()):
+            path = _path(self._folder, *key)
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(jpeg)
+            except OSError:
+                with suppress(OSError):
+                    path.unlink()
+                return
+            del self._held[key]
+
+
+def _path(folder: Path, match: int, picture: int) -> Path:
+    return folder / str(match) / f"{picture}.jpg"

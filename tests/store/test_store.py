@@ -1,0 +1,105 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from companion.store import schema
+from companion.store.rows import Entry, StoredPicture, StoreError
+from companion.store.store import Store
+
+SETUP = {"players": ["അനു", "Biju'); DROP TABLE matches; --"]}
+
+
+def test_a_match_is_all_there_after_a_restart(tmp_path):
+    with Store.open(tmp_path) as store:
+        match = store.new_match("kazhuta", SETUP)
+        first = store.append(match, 1, "event", {"line": "p1 play AS"}, [(1.5, b"one"), (1.6, b"two")])
+        second = store.append(match, 2, "event", "7")
+        store.save_round(match, 1, {"losers": ["p2"]})
+        store.update_match(match, scores={"p2": 1})
+        store.set_preference("mute", 1)
+    with Store.open(tmp_path) as store:
+        resumed = store.open_match()
+        assert (resumed.id, resumed.setup, resumed.scores) == (match, SETUP, {"p2": 1})
+        assert store.entries(match, 2) == [Entry(second, match, 2, "event", "7")]
+        assert [entry.id for entry in store.entries(match)] == [first, second]
+        assert store.last_round(match) == 2
+        assert store.pictures(first) == [StoredPicture(1.5, b"one"), StoredPicture(1.6, b"two")]
+        assert store.rounds(match) == {1: {"losers": ["p2"]}}
+        assert (store.preference("mute"), store.preference("manner", "strict")) == (1, "strict")
+        assert store.troubles == ()
+
+
+def test_a_closed_match_is_not_offered_again():
+    with Store.in_memory() as store:
+        store.update_match(store.new_match("dutch", SETUP), open=False)
+        assert store.open_match() is None
+        assert store.matches()[0].setup == SETUP
+
+
+def test_a_transaction_that_raises_leaves_nothing(tmp_path):
+    with Store.open(tmp_path) as store:
+        match = store.new_match("dutch", SETUP)
+        with pytest.raises(KeyError), store.transaction():
+            store.append(match, 1, "event", {}, [(0, b"picture")])
+            raise KeyError
+        assert store.entries(match) == []
+    assert not list(tmp_path.rglob("*.jpg"))
+
+
+def test_the_oldest_pictures_go_at_the_cap_and_their_entries_stay(tmp_path):
+    with Store.open(tmp_path, picture_cap=250) as store:
+        match = store.new_match("dutch", SETUP)
+        entries = [store.append(match, 1, "event", n, [(n, bytes(100))]) for n in range(4)]
+        assert [len(store.pictures(entry)) for entry in entries] == [0, 0, 1, 1]
+        assert len(store.entries(match)) == 4
+    assert len(list(tmp_path.rglob("*.jpg"))) == 2
+
+
+def test_a_deleted_match_is_in_no_file_and_its_id_is_not_used_again(tmp_path):
+    with Store.open(tmp_path) as store:
+        match = store.new_match("dutch", {"players": ["secret"]})
+        store.append(match, 1, "event", "secret", [(0, b"secret")])
+    with Store.open(tmp_path) as store:
+        store.delete_match(match)
+        assert store.new_match("dutch", SETUP) > match
+    assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"secret" in path.read_bytes()]
+
+
+@pytest.mark.parametrize("match", [0, 7, -(10**30), 10**30])
+def test_an_unknown_match_is_named(match):
+    with Store.in_memory() as store, pytest.raises(StoreError, match=f"no match {match}"):
+        store.match(match)
+
+
+def test_a_second_kiosk_is_refused_but_a_guest_reads_and_writes(tmp_path):
+    with Store.open(tmp_path) as kiosk:
+        live = kiosk.new_match("dutch", SETUP)
+        with pytest.raises(StoreError, match="already running"):
+            Store.open(tmp_path)
+        with Store.open(tmp_path, guest=True) as guest:
+            assert guest.open_match().id == live
+            imported = guest.new_match("kazhuta", SETUP, open=False)
+            theirs = guest.append(imported, 1, "event", {})
+        assert kiosk.append(live, 1, "event", {}) > theirs
+        assert kiosk.open_match().id == live
+        assert len(kiosk.matches()) == 2
+
+
+def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):
+    Store.open(tmp_path).close()
+    with closing(sqlite3.connect(tmp_path / "companion.db")) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    before = {path: path.read_bytes() for path in tmp_path.glob("*.db*")}
+    with pytest.raises(StoreError, match="newer Companion"):
+        Store.open(tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.glob("*.db*")} == before
+
+
+def test_an_older_database_runs_only_the_steps_that_it_lacks(tmp_path, monkeypatch):
+    with Store.open(tmp_path) as store:
+        match = store.new_match("dutch", SETUP)
+    monkeypatch.setattr(schema, "STEPS", (*schema.STEPS, ("UPDATE matches SET game = game || '!'",)))
+    for _ in range(2):
+        with Store.open(tmp_path) as store:
+            assert store.match(match).game == "dutch!"
