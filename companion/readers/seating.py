@@ -1,0 +1,61 @@
+"""Where the players sit, and so whose arm or card something is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from companion.errors import CompanionError
+from companion.frames import Point
+from companion.gestures import bearing
+
+SURE_RATIO = 0.6  # a place is surely a seat's if its gap to that seat is under this share of the next gap
+CLOSEST_SEATS_TURNS = 1 / 48  # two arms cannot be told apart any nearer than this
+
+
+@dataclass(frozen=True, slots=True)
+class Seating:
+    """The bearing at which each seat's arm enters the picture, in playing order."""
+
+    bearings: tuple[float, ...]
+
+    @staticmethod
+    def even(players: int, *, clockwise: bool) -> "Seating":
+        """The first seat at the bottom of the picture, and the rest evenly round it."""
+        step = (1 if clockwise else -1) / players
+        return Seating(tuple(seat * step % 1 for seat in range(players)))
+
+    @staticmethod
+    def from_places(places: Sequence[Point]) -> "Seating":
+        """One place for each seat: where the player's arm entered when they reached in."""
+        bearings = tuple(bearing(place) for place in places)
+        for seat, here in enumerate(bearings):
+            for other, there in enumerate(bearings[:seat]):
+                if turns_between(here, there) < CLOSEST_SEATS_TURNS:
+                    raise CompanionError(f"seats {other + 1} and {seat + 1} are too close to tell apart")
+        return Seating(bearings)
+
+    @staticmethod
+    def from_taps(taps: Sequence[Point], *, aspect: float) -> "Seating":
+        """One tap for each seat, from 0 to 1 across and down a picture `aspect` times as wide as high."""
+        return Seating.from_places([((x - 0.5) * aspect, y - 0.5) for x, y in taps])
+
+    @staticmethod
+    def from_json(stored: Sequence[float]) -> "Seating":
+        return Seating(tuple(float(turns) % 1 for turns in stored))
+
+    def to_json(self) -> list[float]:
+        return list(self.bearings)
+
+    def __len__(self) -> int:
+        return len(self.bearings)
+
+    def candidates(self, place: Point) -> tuple[int, ...]:
+        """The seat that this place lies towards, and then its neighbour if it could as well be that one's."""
+        gaps = sorted(
+            (turns_between(bearing(place), there), seat) for seat, there in enumerate(self.bearings)
+        )
+        (near, seat), (far, neighbour) = gaps[:2]
+        return (seat,) if near < SURE_RATIO * far else (seat, neighbour)
+
+
+def turns_between(one: float, other: float) -> float:
+    return abs((one - other + 0.5) % 1 - 0.5)
