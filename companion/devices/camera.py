@@ -1,5 +1,6 @@
 """One interface over the Pi's camera, a USB camera and a video file."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Self, cast
@@ -11,6 +12,9 @@ from companion.frames import SMALL_SIDE, Frame, Picture
 
 FRAME_TIMEOUT_S = 3.0
 _OPENCV_SILENT = 0
+
+# OpenCV reads this only once, when the first video is opened or written.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 
 class CameraError(CompanionError):

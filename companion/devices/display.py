@@ -103,7 +103,8 @@ class Display:
         self._disconnect()
 
     def _draw(self, look: _Look) -> None:
-        device = self._device = self._device or self._connect()
+        self._device = self._device or self._connect()
+        device: Any = self._device
         shown = self._shown
         # Sent every time, so that an unplugged display is noticed while the picture rests.
         device.contrast(_DIM if look.dim else _BRIGHT)

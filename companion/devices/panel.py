@@ -27,7 +27,7 @@ class Panel:
         bus: object = None,
         fault: str | None = None,
     ) -> None:
-        self.pins, self._fault = pins, fault
+        self.pins, self.pins_fault = pins, fault
         self.buttons = Buttons(settings.button_pins if pins else (), pins, on_press)
         self.buzzer = Buzzer(settings.buzzer if pins else "none", settings.buzzer_pin, pins)
         self._reset_line: Any = None
@@ -39,7 +39,7 @@ class Panel:
 
     @property
     def troubles(self) -> tuple[str, ...]:
-        found = self.display.trouble, self._fault, *self.buttons.troubles, self.buzzer.trouble
+        found = self.display.trouble, self.pins_fault, *self.buttons.troubles, self.buzzer.trouble
         return tuple(trouble for trouble in found if trouble)
 
     def play(self, sound: Sound) -> None:

@@ -68,11 +68,10 @@ class PiCamera(Camera):
             within(FRAME_TIMEOUT_S, self._close, name=self.name)
 
     def _open(self) -> None:
-        fitted = _fitted_cameras()
-        if not fitted:
+        if not _fitted_cameras():
             raise CameraError("No Pi camera was found: check its cable with the power off")
         try:
-            self._camera = _library().Picamera2(fitted[0]["Num"])
+            self._camera = _library().Picamera2()  # the first, and USB cameras are listed last
             self._camera.configure(self._configuration())
             # After configure, which forgets any controls set before it.
             flicker = {"AeFlickerMode": _MANUAL_FLICKER, "AeFlickerPeriod": self._flicker_us}

@@ -90,7 +90,6 @@ class VideoFile(Camera):
 
 def _open_capture(name: str) -> cv2.VideoCapture:
     silence_opencv()
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     path = Path(name).absolute()
     try:
         if not stat.S_ISREG(path.stat().st_mode):

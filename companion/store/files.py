@@ -65,6 +65,18 @@ def copy_to_memory(folder: Path) -> sqlite3.Connection | None:
     return None
 
 
+def passes_check(path: Path) -> bool:
+    try:
+        with closing(connect(path, "mode=ro")) as connection:
+            return _is_sound(connection)
+    except sqlite3.Error:
+        return False
+
+
+def _is_sound(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+
+
 def size_of(path: Path) -> int:
     try:
         return path.stat().st_size
@@ -80,7 +92,7 @@ def save_copy(source: sqlite3.Connection, draft: Path) -> None:
             copy.execute("PRAGMA journal_mode = OFF")
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
-            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            if not _is_sound(copy):
                 raise DamageError("the database fails its check")
         sync(draft)
     except BaseException:

@@ -1,0 +1,109 @@
+"""Try each device, for `companion doctor`. A failure's words carry its fix."""
+
+import queue
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+from companion.devices.buttons import Press
+from companion.devices.buzzer import Sound
+from companion.devices.camera import Camera, CameraError
+from companion.devices.display import SIZE
+from companion.devices.panel import Panel
+
+SLOWEST_FPS = 12
+NARROWEST_PICTURE = 1280
+PRESS_PATIENCE_S = 10.0
+_WARM_UP_FRAMES, _TIMED_FRAMES = 10, 20
+_SENSORS = Path("/sys/class/hwmon")
+_HOTTEST_C = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    part: str
+    passed: bool
+    words: str
+
+
+def check_camera(open_camera: Callable[[], Camera]) -> Finding:
+    try:
+        with open_camera() as camera:
+            seen = [
+                (frame.time, frame.full.shape) for frame in islice(camera, _WARM_UP_FRAMES + _TIMED_FRAMES)
+            ]
+    except CameraError as error:
+        return Finding("camera", False, str(error))
+    timed = seen[-_TIMED_FRAMES:]
+    fps = (len(timed) - 1) / (timed[-1][0] - timed[0][0]) if len(timed) > 1 else 0
+    height, width = seen[-1][1][:2]
+    words = f"{width} × {height} at {fps:.0f} frames a second"
+    if max(width, height) < NARROWEST_PICTURE:
+        return Finding("camera", False, f"{words} is too coarse for a card's corner: use a 1080p camera")
+    if fps < SLOWEST_FPS:
+        return Finding(
+            "camera", False, f"{words} is too slow to follow hands: add light, or try another port"
+        )
+    return Finding("camera", True, words)
+
+
+def check_display(panel: Panel) -> Finding:
+    card = Image.new("1", SIZE)
+    pen = ImageDraw.Draw(card)
+    pen.rectangle((0, 0, SIZE[0] - 1, SIZE[1] - 1), outline=1)
+    pen.polygon([(64, 8), (40, 52), (88, 52)], fill=1)
+    panel.display.show(card)
+    panel.display.flush()
+    if trouble := panel.display.trouble:
+        return Finding("display", False, trouble)
+    words = "it should show a frame and an upward arrow; if not, set display or display_rotation"
+    return Finding("display", True, words)
+
+
+def check_buttons(
+    panel: Panel, presses: queue.SimpleQueue[Press], ask: Callable[[str], None] | None
+) -> Finding:
+    """With nobody to `ask` for presses, it finds only pins that fail and buttons that are down."""
+    down = [number for number, switch in panel.buttons.switches.items() if switch.is_pressed]
+    faults = [f"Button {number} is down: free it, or use legs at opposite corners" for number in down]
+    faults += filter(None, (panel.pins_fault, *panel.buttons.troubles))
+    if faults:
+        return Finding("buttons", False, "; ".join(faults))
+    if not ask:
+        return Finding("buttons", True, "none is stuck; run this in a terminal to try each")
+    for number in panel.buttons.switches:
+        ask(f"Press button {number}, counting from the left")
+        try:
+            pressed = presses.get(timeout=PRESS_PATIENCE_S).button
+        except queue.Empty:
+            return Finding("buttons", False, f"Button {number} was not heard: check its wire and its ground")
+        if pressed != number:
+            return Finding("buttons", False, f"That was wired as button {pressed}: swap it with {number}")
+    return Finding("buttons", True, "all four answered")
+
+
+def check_buzzer(panel: Panel) -> Finding:
+    panel.play(Sound.DONE)
+    time.sleep(2 * sum(seconds for _, seconds in Sound.DONE.value))
+    if trouble := panel.buzzer.trouble or panel.pins_fault:
+        return Finding("buzzer", False, trouble)
+    return Finding(
+        "buzzer", True, "four notes were sent; if none was heard, check its wires and the buzzer setting"
+    )
+
+
+def check_power() -> Finding:
+    """A Pi that is short of power or too hot slows itself down."""
+    for sensor in _SENSORS.glob("*"):
+        with suppress(OSError, ValueError):
+            name = (sensor / "name").read_text().strip()
+            if name == "rpi_volt" and int((sensor / "in0_lcrit_alarm").read_text()):
+                return Finding("power", False, "The voltage is low: use the Pi's own power supply")
+            if name == "cpu_thermal" and int((sensor / "temp1_input").read_text()) >= _HOTTEST_C * 1000:
+                return Finding("power", False, "The Pi is hot: fit a cooler, and give the box some air")
+    return Finding("power", True, "no warning of low voltage or heat")
