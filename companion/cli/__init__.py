@@ -10,7 +10,7 @@ from companion.errors import CompanionError
 __all__ = ["main"]
 
 BAD_INPUT = 2
-_COMMANDS = ("run", "demo", "watch", "scan", "teach", "referee", "history")
+_COMMANDS = ("run", "demo", "watch", "scan", "teach", "referee", "history", "doctor")
 
 
 class _LazyGroup(click.Group):

@@ -3,15 +3,18 @@
 Each copy is checked before it replaces the last, and that check is how hidden damage is found.
 """
 
+import os
 import sqlite3
 import threading
 from contextlib import closing
 from pathlib import Path
 
-from companion.store.files import BACKUP, DATABASE, is_damage, save_copy, sync
+from companion.store.files import BACKUP, DATABASE, is_damage, save_copy, size_of, sync
 from companion.store.schema import connect
 
-_REST_S = 60.0  # between backups, to spare the SD card
+# Between backups, to spare the SD card.
+_SHORTEST_REST_S = 60.0
+_BYTES_A_SECOND = 100_000
 
 
 class Backups:
@@ -48,13 +51,15 @@ class Backups:
             self._hurried.clear()
             self.found_damage |= not back_up(self._folder)
             if not self._stopping:
-                self._hurried.wait(_REST_S)
+                self._hurried.wait(max(_SHORTEST_REST_S, size_of(self._folder / BACKUP) / _BYTES_A_SECOND))
 
 
 def back_up(folder: Path) -> bool:
     """False if the database is damaged. On any failure the last backup stays."""
-    draft = folder / "backup.tmp"
+    draft = folder / f"backup-{os.getpid()}.tmp"
     try:
+        for stale in folder.glob("backup-*.tmp"):  # left by a power cut; a live one's owner just gives up
+            stale.unlink()
         with closing(connect(folder / DATABASE, "mode=ro")) as source:
             source.execute("SELECT 1 FROM matches LIMIT 1")  # an emptied file would pass the check
             save_copy(source, draft)

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from companion.store import files, rescue
-from companion.store.backup import Backups
+from companion.store.backup import Backups, back_up
 from companion.store.locks import FolderLock
 from companion.store.rows import StoreError
 from companion.store.schema import connect, migrate
@@ -88,9 +88,9 @@ class Database:
                     self._connection.rollback()
                 self._end_turn()
 
-    def back_up(self, *, at_once: bool = False) -> None:
+    def back_up_now(self) -> None:
         if self._backups:
-            self._backups.request(at_once=at_once)
+            self._backups.request(at_once=True)
 
     def close(self) -> None:
         with self._mutex:
@@ -100,6 +100,8 @@ class Database:
                 self._backups.stop()
                 self._mend()
                 self._backups = None
+            elif self._folder and self._guest and self._recent:
+                back_up(self._folder)
             self._connection.close()
             if self._folder:
                 self._turn.release()
@@ -115,7 +117,10 @@ class Database:
         if not self._guest and not self._kiosk.take(_KIOSK_PATIENCE_S):
             raise StoreError(f"{folder}: another Companion is already running on this data folder")
         try:
-            self._take_turn()
+            if self._guest:  # a kiosk with a full disk keeps the turn, but a guest may still read
+                self._turn.take(_KIOSK_PATIENCE_S)
+            else:
+                self._take_turn()
             try:
                 self._use(files.open_for_writing(folder))
             except _FAILURES as error:
@@ -126,14 +131,21 @@ class Database:
         self._end_turn()
         if not self._guest:
             self._backups = Backups(folder)
-            self.back_up()
+            self._backups.request()
 
     def _commit(self) -> None:
         if self._guest and self._disk_fault and self._pending:
             raise StoreError(f"{self._folder}: {self._disk_fault.lower()}, so nothing was saved")
         self._connection.commit()
-        if self._folder:
-            (self._held if self._disk_fault else self._recent).extend(self._pending or ())
+        if self._folder and self._disk_fault:
+            self._held.extend(self._pending or ())
+        elif self._folder and self._pending:
+            self._note_written(self._pending)
+
+    def _note_written(self, writes: list[Write]) -> None:
+        self._recent.extend(writes)
+        if self._backups:
+            self._backups.request()
 
     def _surviving(self, work: Callable[[], Result]) -> Result:
         for _failure in ("damage", "then a full disk"):
@@ -199,10 +211,11 @@ class Database:
         if self._pending is not None or not self._folder or not self._backups:
             return
         if self._backups.found_damage:
-            self._take_turn()
-            self._recover(self._folder, files.DamageError())
             self._backups.found_damage = False
-            self._end_turn()
+            if not files.passes_check(self._folder / files.DATABASE):  # it may have been mended since
+                self._take_turn()
+                self._recover(self._folder, files.DamageError())
+                self._end_turn()
         elif self._disk_fault and self._may_write_back and time.monotonic() >= self._retry_at:
             self._retry_at = time.monotonic() + RETRY_S
             self._write_held(self._folder)
@@ -220,7 +233,7 @@ class Database:
             if files.is_damage(error):
                 self._recover(folder, error)
             return
-        self._recent.extend(self._held)
+        self._note_written(self._held)
         self._held.clear()
         self._disk_fault = None
 

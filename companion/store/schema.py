@@ -48,12 +48,11 @@ def version_of(connection: sqlite3.Connection, path: Path | None) -> int:
 
 
 def migrate(connection: sqlite3.Connection, path: Path | None = None) -> None:
-    version = version_of(connection, path)
-    if version == len(STEPS):
+    if version_of(connection, path) == len(STEPS):
         return
     connection.execute("BEGIN IMMEDIATE")
     with connection:
-        for step in STEPS[version:]:
+        for step in STEPS[version_of(connection, path) :]:  # another process may have got here first
             for statement in step:
                 connection.execute(statement)
         connection.execute(f"PRAGMA user_version = {len(STEPS)}")

@@ -64,7 +64,6 @@ class Store:
             match = self._next_id("matches")
             values = match, game, _text(setup), time.time(), open, _text(scores)
             self._database.write("REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?)", *values)
-            self._after_commit.append(self._database.back_up)
         return match
 
     def update_match(
@@ -75,7 +74,6 @@ class Store:
         with self.transaction():
             changes = "setup = ifnull(?, setup), scores = ifnull(?, scores), open = ifnull(?, open)"
             self._database.write(f"UPDATE matches SET {changes} WHERE id = ?", *texts, open, match)
-            self._after_commit.append(self._database.back_up)
 
     def delete_match(self, match: int) -> None:
         with self.transaction():
@@ -84,7 +82,7 @@ class Store:
                 self._database.write(f"DELETE FROM {table} WHERE match = ?", match)
             self._picture_bytes = None
             self._after_commit.append(partial(self._files.drop_match, match))
-            self._after_commit.append(partial(self._database.back_up, at_once=True))
+            self._after_commit.append(self._database.back_up_now)
 
     def matches(self) -> list[StoredMatch]:
         """Oldest first."""
@@ -145,7 +143,6 @@ class Store:
                 self._database.write("DELETE FROM rounds WHERE match = ? AND round = ?", match, round)
             else:
                 self._database.write("REPLACE INTO rounds VALUES (?, ?, ?)", match, round, _text(result))
-            self._after_commit.append(self._database.back_up)
 
     def rounds(self, match: int) -> dict[int, Json]:
         """Each finished round's result, by its number, in order."""
@@ -160,7 +157,6 @@ class Store:
     def set_preference(self, key: str, value: Json) -> None:
         with self.transaction():
             self._database.write("REPLACE INTO preferences VALUES (?, ?)", key, _text(value))
-            self._after_commit.append(self._database.back_up)
 
     def close(self) -> None:
         self._files.flush()

@@ -78,6 +78,14 @@ def test_rows_later_than_the_backup_are_saved_from_around_the_damage(tmp_path):
         assert numbers(store, first) == numbers(store, second) == list(range(200))
 
 
+def test_what_a_guest_wrote_is_backed_up_too(tmp_path):
+    with Store.open(tmp_path, guest=True) as guest:
+        match = guest.new_match("dutch", {})
+    (tmp_path / "companion.db").write_bytes(b"rubbish" * 100)
+    with Store.open(tmp_path) as store:
+        assert store.match(match).game == "dutch"
+
+
 def test_with_no_backup_play_starts_afresh_and_the_file_is_kept(tmp_path):
     (tmp_path / "companion.db").write_bytes(b"rubbish" * 100)
     with Store.open(tmp_path) as store:
