@@ -1,0 +1,3 @@
+"""The headless referee: the journal, questions, commands and the view."""
+
+__all__: list[str] = []

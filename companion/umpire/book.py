@@ -1,0 +1,142 @@
+"""One stored match: the round in play, the one before it, and the results of all the rest."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Self
+
+from companion.errors import CompanionError
+from companion.rules.carry import Carry
+from companion.rules.events import Event
+from companion.rules.header import Header
+from companion.rules.match import Match
+from companion.rules.record import write_record
+from companion.store.rows import Entry, Json
+from companion.store.store import Store
+from companion.umpire.sheet import Sheet
+from companion.umpire.stored import (
+    carry_into,
+    header_from_json,
+    header_to_json,
+    round_to_json,
+    scores_to_json,
+)
+
+
+class Book:
+    """Only a person's correction folds a closed round again, so a new release never rewrites a score."""
+
+    def __init__(self, store: Store, match_id: int) -> None:
+        self._store, self.id = store, match_id
+        self.header = header_from_json(store.match(match_id).setup)
+        self._previous: Sheet | None = None
+        self._scores: Json = None
+        self._load()
+
+    @classmethod
+    def begin(cls, store: Store, header: Header) -> Self:
+        return cls(
+            store, store.new_match(header.game.name, header_to_json(header), scores_to_json(Match(header)))
+        )
+
+    @property
+    def lingering(self) -> Sheet | None:
+        """The round before, until this one's first move: its fouls may still be waiting for the table."""
+        return None if self.sheet.moves else self._previous
+
+    @property
+    def latest_time(self) -> float:
+        lines = [line for sheet in (self._previous, self.sheet) if sheet for line in sheet.journal.lines]
+        return max((line.event.time or 0.0 for line in lines), default=0.0)
+
+    def sheet_of(self, event_id: int) -> Sheet | None:
+        sheets = self.sheet, self._previous
+        return next((sheet for sheet in sheets if sheet and sheet.journal.find(event_id)), None)
+
+    def sheet_numbered(self, number: int) -> Sheet:
+        if not 1 <= number <= self.sheet.number:
+            raise CompanionError(f"match {self.id} has no round {number}")
+        return self._open(carry_into(number, self.header, self._store.rounds(self.id)))
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Everything inside is one commit, with the results and scores that follow from it."""
+        previous = self._previous
+        previous_fold = previous and previous.fold
+        try:
+            with self._store.transaction():
+                yield
+                if previous and previous is self._previous and previous.fold is not previous_fold:
+                    self._close(previous)
+                if (scores := scores_to_json(self.sheet.match)) != self._scores:
+                    self._store.update_match(self.id, scores=scores)
+                    self._scores = scores
+        except BaseException:
+            self._load()
+            raise
+
+    def next_round(self, event: Event, *, by_camera: bool = False) -> None:
+        self.sheet.add(event, by_camera=by_camera)
+        self._close(self.sheet)
+
+    def lose_track(self, time: float) -> bool:
+        """Note that moves may have been missed, unless there is nothing to forget. Says whether it did."""
+        sheet = self.sheet
+        if not sheet.moves or sheet.journal.lines[-1].event.verb == "lost-track":
+            return False
+        if sheet.match.result.finished and not sheet.match.fouls:  # a foul's ending may yet be overruled
+            return False
+        sheet.add(Event("lost-track", time=time), by_camera=True)
+        return True
+
+    def name_dealer(self, dealer: int, *, by_camera: bool = False) -> None:
+        if self._previous and (closing := self._previous.fold.closing):
+            named = replace(closing.event, seat=dealer, seat_sure=True)
+            self._previous.amend(closing.id, named, by_camera=by_camera)
+        else:
+            self.header = replace(self.header, dealer=dealer)
+            self._store.update_match(self.id, setup=header_to_json(self.header))
+            self._load()
+
+    def undoable(self) -> tuple[Sheet, Entry] | None:
+        found = [
+            (sheet, entry)
+            for sheet in (self.sheet, self._previous)
+            if sheet and (entry := sheet.journal.undoable())
+        ]
+        return max(found, key=lambda pair: pair[1].id, default=None)
+
+    def undo(self, sheet: Sheet, entry: Entry) -> None:
+        sheet.undo(entry)
+        if sheet is self._previous and not sheet.closed:
+            self._store.save_round(self.id, sheet.number, None)
+            self._load()
+
+    def end(self) -> None:
+        with self._store.transaction():
+            self._store.save_round(self.id, self.sheet.number, round_to_json(self.sheet.match, None))
+            self._store.update_match(self.id, open=False)
+
+    def record(self) -> str:
+        """The whole match as a record, with every correction applied."""
+        rounds = self._store.rounds(self.id)
+        events: list[Event] = []
+        for number in range(1, self.sheet.number + 1):
+            fold = self._open(carry_into(number, self.header, rounds)).fold
+            events += [*fold.events, *([fold.closing.event] if fold.closing else [])]
+        return write_record(self.header, events)
+
+    def _close(self, sheet: Sheet) -> None:
+        following = sheet.fold.carry_on()
+        self._store.save_round(self.id, sheet.number, round_to_json(sheet.match, following))
+        self._previous, self.sheet = sheet, self._open(following)
+
+    def _open(self, carry: Carry) -> Sheet:
+        return Sheet(self._store, self.id, self.header, carry)
+
+    def _load(self) -> None:
+        rounds = self._store.rounds(self.id)
+        closed = max((number for number, stored in rounds.items() if stored["next"]), default=0)
+        self.sheet = self._open(carry_into(closed + 1, self.header, rounds))
+        self._previous = self._open(carry_into(closed, self.header, rounds)) if closed else None
+        self._scores = self._store.match(self.id).scores

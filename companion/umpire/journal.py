@@ -1,0 +1,119 @@
+"""One round's journal: entries that are only ever appended, resolved into the events that now stand.
+
+An entry's kind and body are stored, so they may be added to but never changed:
+
+    event   {"line", "before"?, "runner_up"?, "pictures"?}    a move, last or before another
+    amend   {"id", "line", "runner_up"?, "pictures"?}         that move, as it really was
+    remove  {"id"}
+    mark    {"id", "seat", "mark"}                            what became of a foul or a question
+    undo    {"id"}                                            that entry never counted, nor those `with` it
+
+Any body may also hold `"camera": true`, if no person wrote it, and `"with"`, the first entry of its step.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from companion.cards import Card
+from companion.rules.events import Event, seat_code
+from companion.rules.game import Game
+from companion.rules.header import MAX_SEATS
+from companion.rules.notation import parse_event
+from companion.store.rows import Entry
+
+_EVERY_SEAT = tuple(map(seat_code, range(MAX_SEATS)))
+
+
+class Mark(StrEnum):
+    UPHELD = "upheld"
+    DISMISSED = "dismissed"
+    PLAYED_ON = "played-on"
+    PUT_RIGHT = "put-right"
+    COUNTED = "counted"  # the table agreed with the count that the foul rests on
+    ANSWERED = "answered"
+    NO_CALLER = "no-caller"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """An event as it now stands. `version` is the entry that last wrote it."""
+
+    id: int
+    version: int
+    event: Event
+    by_camera: bool = False
+    runner_up: Card | None = None
+    pictures: int = 0
+    pictures_in: int | None = None
+
+
+@dataclass
+class Journal:
+    game: Game
+    lines: list[Line] = field(default_factory=list)
+    marks: dict[tuple[int, int | None], set[Mark]] = field(default_factory=dict)  # by event and seat
+    standing: list[Entry] = field(default_factory=list)  # the entries that have not been undone
+
+    @staticmethod
+    def resolve(game: Game, entries: Sequence[Entry]) -> "Journal":
+        undone = {entry.body["id"] for entry in entries if entry.kind == "undo"}
+        journal = Journal(game)
+        for entry in entries:
+            if entry.kind != "undo" and entry.body.get("with", entry.id) not in undone:
+                journal.take(entry)
+        return journal
+
+    def take(self, entry: Entry) -> None:
+        """An edit of an event that is no longer there changes nothing."""
+        self.standing.append(entry)
+        body = entry.body
+        if entry.kind == "event":
+            place = self._place(body["before"]) if "before" in body else None
+            self.lines.insert(len(self.lines) if place is None else place, self._line(entry))
+        elif entry.kind == "mark":
+            self.marks.setdefault((body["id"], body["seat"]), set()).add(Mark(body["mark"]))
+        elif (place := self._place(body["id"])) is not None:
+            old = self.lines.pop(place)
+            if entry.kind == "amend":
+                self.lines.insert(place, _amended(old, self._line(entry)))
+
+    def find(self, event_id: int) -> Line | None:
+        place = self._place(event_id)
+        return None if place is None else self.lines[place]
+
+    def marks_of(self, event_id: int, seat: int | None) -> set[Mark]:
+        return self.marks.get((event_id, seat), set())
+
+    def undoable(self) -> Entry | None:
+        """The latest move, or the latest thing that a person did. The camera's own notes are passed over."""
+        for entry in reversed(self.standing):
+            if "with" in entry.body:
+                continue
+            if entry.kind == "event":
+                if (line := self.find(entry.id)) and line.event.verb != "lost-track":
+                    return entry
+            elif not entry.body.get("camera"):
+                return entry
+        return None
+
+    def _place(self, event_id: int) -> int | None:
+        return next((place for place, line in enumerate(self.lines) if line.id == event_id), None)
+
+    def _line(self, entry: Entry) -> Line:
+        body = entry.body
+        return Line(
+            id=entry.id,
+            version=entry.id,
+            event=parse_event(body["line"], self.game, _EVERY_SEAT),
+            by_camera=body.get("camera", False),
+            runner_up=Card.parse(body["runner_up"]) if "runner_up" in body else None,
+            pictures=body.get("pictures", 0),
+            pictures_in=entry.id if "pictures" in body else None,
+        )
+
+
+def _amended(old: Line, new: Line) -> Line:
+    if not new.pictures:
+        new = replace(new, pictures=old.pictures, pictures_in=old.pictures_in)
+    return replace(new, id=old.id, runner_up=new.runner_up or old.runner_up)

@@ -1,0 +1,181 @@
+"""Keeps a camera watched: frames on one thread, gestures on another, and both mended when they fail."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Protocol
+
+from companion.devices.camera import Camera, CameraError, CameraStuckError
+from companion.frames import Frame
+from companion.gestures import Gesture, LostTrack, Recovered
+from companion.umpire.loop import Loop
+from companion.umpire.umpire import Umpire
+
+QUEUE_FRAMES = 8
+RETRY_S = 3.0
+HUNG_S = 20.0
+_POLL_S = 0.1
+_log = logging.getLogger(__name__)
+
+
+class Watcher(Protocol):
+    def see(self, frame: Frame) -> list[Gesture]: ...
+
+    def finish(self) -> list[Gesture]: ...
+
+
+class Lookout:
+    """A live camera's frames are dropped when the table falls behind; a file's never are."""
+
+    def __init__(
+        self, loop: Loop, open_camera: Callable[[], Camera], new_table: Callable[[], Watcher]
+    ) -> None:
+        self._loop, self._open_camera, self._new_table = loop, open_camera, new_table
+        self.frame: Frame | None = None  # the latest, for aiming and teaching
+        self.on_frame: list[Callable[[Frame], None]] = []  # called on the camera's thread
+        self.failure: CameraError | None = None
+        self.ended = threading.Event()  # a video is over, and all that it showed has been handed on
+        self._frames: queue.Queue[Frame | LostTrack | None] = queue.Queue(QUEUE_FRAMES)
+        self._chores: queue.SimpleQueue[Callable[[Camera], None]] = queue.SimpleQueue()
+        self._closing, self._afresh = threading.Event(), threading.Event()
+        self._busy_since: dict[str, float] = {}
+        self._threads = [
+            threading.Thread(target=self._capture, name="camera", daemon=True),
+            threading.Thread(target=self._watch, name="vision", daemon=True),
+        ]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        for thread in filter(threading.Thread.is_alive, self._threads):
+            thread.join(RETRY_S)
+
+    def lock(self) -> None:
+        """Focus, and hold focus and exposure from then on."""
+        self._chores.put(lambda camera: camera.lock())
+
+    def unlock(self) -> None:
+        self._chores.put(lambda camera: camera.unlock())
+
+    def look_afresh(self) -> None:
+        """Start again with a new table, as when another deck has been chosen."""
+        self._afresh.set()
+
+    @property
+    def stuck(self) -> bool:
+        """Only a new process can have the camera again."""
+        hung = any(time.monotonic() - since > HUNG_S for since in list(self._busy_since.values()))
+        return hung or isinstance(self.failure, CameraStuckError)
+
+    @property
+    def troubles(self) -> tuple[str, ...]:
+        if self.failure:
+            return (str(self.failure),)
+        return ("The camera has stopped answering",) if self.stuck else ()
+
+    def _capture(self) -> None:
+        camera: Camera | None = None
+        origin: float | None = None
+        while not self._closing.is_set():
+            try:
+                if camera is None:
+                    camera = self._open_camera()
+                elif self.failure:
+                    camera.reopen()
+                frame = self._read(camera)
+            except Exception as error:
+                self._lose(error)
+                if isinstance(error, CameraStuckError) or (camera and not camera.live):
+                    break
+                self._closing.wait(RETRY_S)
+                continue
+            if frame is None:
+                break
+            origin = (frame.time if camera.live else 0.0) if origin is None else origin
+            self.failure, self.frame = None, replace(frame, time=frame.time - origin)
+            for listener in self.on_frame:
+                listener(self.frame)
+            self._hand_over(self.frame, droppable=camera.live)
+        if camera:
+            with suppress(CameraError):
+                camera.close()
+        self._hand_over(None)
+
+    def _read(self, camera: Camera) -> Frame | None:
+        self._busy_since["camera"] = time.monotonic()
+        try:
+            while not self._chores.empty():
+                self._chores.get()(camera)
+            return camera.read()
+        finally:
+            del self._busy_since["camera"]
+
+    def _lose(self, error: Exception) -> None:
+        if not isinstance(error, CameraError):
+            if not self.failure:
+                _log.exception("the camera failed")
+            error = CameraError(f"the camera failed: {error}")
+        if self.frame:
+            self._hand_over(LostTrack(self.frame.time, "no picture from the camera"))
+        self.failure, self.frame = error, None
+
+    def _hand_over(self, item: Frame | LostTrack | None, *, droppable: bool = False) -> None:
+        while not self._closing.is_set():
+            with suppress(queue.Full):
+                return self._frames.put(item, block=not droppable, timeout=_POLL_S)
+            if droppable:
+                return None
+        return None
+
+    def _watch(self) -> None:
+        table: Watcher | None = None
+        fresh = False
+        while not self._closing.is_set():
+            try:
+                item = self._frames.get(timeout=_POLL_S)
+            except queue.Empty:
+                continue
+            if item is None:
+                self._loop.submit(partial(_finish, table.finish() if table else []), wait=True)
+                self.ended.set()
+                return
+            if isinstance(item, LostTrack) or self._afresh.is_set():
+                self._afresh.clear()
+                table, fresh = None, True
+                self._tell([item if isinstance(item, LostTrack) else LostTrack(item.time, "looking again")])
+                continue
+            self._busy_since["vision"] = time.monotonic()
+            try:
+                table = table or self._new_table()
+                gestures = [*([Recovered(item.time, ())] if fresh else []), *table.see(item)]
+                fresh = False
+            except Exception:
+                if not fresh:
+                    _log.exception("the table could not be followed")
+                table, fresh, gestures = None, True, [LostTrack(item.time, "the picture made no sense")]
+            finally:
+                del self._busy_since["vision"]
+            self._tell(gestures, item.time)
+
+    def _tell(self, gestures: Sequence[Gesture], time: float | None = None) -> None:
+        self._loop.submit(partial(_observe, gestures, time), wait=True)
+
+
+def _observe(gestures: Sequence[Gesture], time: float | None, umpire: Umpire) -> None:
+    for gesture in gestures:
+        umpire.see(gesture)
+    if time is not None:
+        umpire.tick(time)
+
+
+def _finish(gestures: Sequence[Gesture], umpire: Umpire) -> None:
+    _observe(gestures, None, umpire)
+    umpire.finish()

@@ -1,0 +1,69 @@
+"""A stored match as the display and the page see it."""
+
+from companion.umpire.book import Book
+from companion.umpire.phrases import describe
+from companion.umpire.sheet import Sheet
+from companion.umpire.telling import Telling
+from companion.umpire.view import Manner, MatchView
+
+_UNDONE = {"amend": "A correction", "remove": "A removal", "mark": "A verdict"}
+_TURN_ENDINGS = ("discard", "replace")
+
+
+def present(book: Book, manner: Manner, *, paused: bool, resumed: bool, seats_set: bool) -> MatchView:
+    now = Telling(book.sheet, manner)
+    before = Telling(book.lingering, manner) if book.lingering else None
+    tellings = [before, now] if before else [now]
+    ended = now if now.over else before
+    match, game = now.match, book.header.game
+    undo_id, undo = _undo(book)
+    return MatchView(
+        id=book.id,
+        game=game.name,
+        title=game.title,
+        options=book.header.all_options,
+        names=match.names,
+        seated=match.seated,
+        number=match.carry.finished + 1,
+        deal=book.sheet.number,
+        started=bool(book.sheet.moves),
+        round=match.view(),
+        standings=tuple(match.standings),
+        over=match.over,
+        paused=paused,
+        resumed=resumed,
+        seats_set=seats_set,
+        result=_summary(ended) if ended else None,
+        totals=dict(ended.match.result.totals) if ended else {},
+        revealed=ended.match.hidden() if ended else (),
+        reminder=now.reminder,
+        fouls=tuple(foul for telling in tellings for foul in telling.fouls),
+        questions=tuple(question for telling in tellings for question in telling.questions),
+        events=tuple(event for telling in tellings for event in telling.events),
+        undo=undo,
+        undo_id=undo_id,
+        callers=() if now.over else likely_callers(book.sheet),
+        may_draw=game.layout == "pairs" and not now.over and not book.header.all_options.get("pairs-only"),
+    )
+
+
+def likely_callers(sheet: Sheet) -> tuple[int, ...]:
+    """Whoever is on turn, and whoever has just finished one."""
+    view = sheet.match.view()
+    if "call" not in sheet.header.game.moves or view.caller is not None or view.turn is None:
+        return ()
+    finished = [line.event.seat for line in sheet.moves if line.event.verb in _TURN_ENDINGS][-1:]
+    return tuple(dict.fromkeys(seat for seat in (view.turn, *finished) if seat is not None))
+
+
+def _summary(telling: Telling) -> str:
+    result = telling.match.result
+    return result.summary if result.finished else "The round was not finished, so it scores nothing."
+
+
+def _undo(book: Book) -> tuple[int | None, str | None]:
+    if not (found := book.undoable()):
+        return None, None
+    sheet, entry = found
+    line = sheet.journal.find(entry.id)
+    return entry.id, describe(line.event, sheet.match.names, hidden=True) if line else _UNDONE[entry.kind]

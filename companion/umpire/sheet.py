@@ -1,0 +1,121 @@
+"""One round of a stored match: its journal, kept in step with the store and with its fold."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from companion.cards import Card
+from companion.rules.carry import Carry
+from companion.rules.events import Event
+from companion.rules.header import Header
+from companion.rules.match import Match
+from companion.rules.notation import format_event
+from companion.rules.rulings import Foul
+from companion.store.rows import Entry, Json
+from companion.store.store import Store
+from companion.umpire.fold import Fold
+from companion.umpire.journal import Journal, Line, Mark
+
+
+class Sheet:
+    def __init__(self, store: Store, match_id: int, header: Header, carry: Carry) -> None:
+        self._store, self._match_id = store, match_id
+        self.header, self.carry = header, carry
+        self._step: list[int] | None = None
+        self._load()
+
+    @property
+    def match(self) -> Match:
+        return self.fold.match
+
+    @property
+    def number(self) -> int:
+        return self.carry.number
+
+    @property
+    def closed(self) -> bool:
+        return self.fold.closing is not None
+
+    @property
+    def moves(self) -> list[Line]:
+        return [line for line in self.journal.lines if line.event.verb in self.header.game.moves]
+
+    def refold(
+        self, lines: Iterable[Line] | None = None, passed_over: Callable[[Foul], bool] = lambda _: False
+    ) -> Fold:
+        """The round as it would be with other lines, or with some fouls played on. Nothing is stored."""
+        return Fold(self.header, self.carry, self.journal, lines, passed_over)
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """What is written inside is undone together."""
+        self._step = []
+        try:
+            yield
+        finally:
+            self._step = None
+
+    def add(
+        self,
+        event: Event,
+        *,
+        before: int | None = None,
+        by_camera: bool = False,
+        runner_up: Card | None = None,
+        pictures: Sequence[bytes] = (),
+    ) -> int:
+        body = _event_body(event, runner_up, pictures) | ({} if before is None else {"before": before})
+        return self._write("event", body, by_camera, [(event.time or 0.0, jpeg) for jpeg in pictures])
+
+    def amend(
+        self,
+        event_id: int,
+        event: Event,
+        *,
+        by_camera: bool = False,
+        runner_up: Card | None = None,
+        pictures: Sequence[bytes] = (),
+    ) -> None:
+        body = {"id": event_id, **_event_body(event, runner_up, pictures)}
+        self._write("amend", body, by_camera, [(event.time or 0.0, jpeg) for jpeg in pictures])
+
+    def remove(self, event_id: int, *, by_camera: bool = False) -> None:
+        self._write("remove", {"id": event_id}, by_camera)
+
+    def mark(self, event_id: int, seat: int | None, mark: Mark, *, by_camera: bool = False) -> None:
+        if mark not in self.journal.marks_of(event_id, seat):
+            self._write("mark", {"id": event_id, "seat": seat, "mark": mark.value}, by_camera)
+
+    def undo(self, entry: Entry) -> None:
+        self._store.append(self._match_id, self.number, "undo", {"id": entry.id})
+        self._load()
+
+    def pictures(self, line: Line) -> list[bytes]:
+        return [kept.jpeg for kept in self._store.pictures(line.pictures_in)] if line.pictures_in else []
+
+    def _load(self) -> None:
+        self.journal = Journal.resolve(self.header.game, self._store.entries(self._match_id, self.number))
+        self.fold = self.refold()
+
+    def _write(
+        self, kind: str, body: dict[str, Json], by_camera: bool, pictures: Iterable[tuple[float, bytes]] = ()
+    ) -> int:
+        body |= {"camera": True} if by_camera else {}
+        body |= {"with": self._step[0]} if self._step else {}
+        entry_id = self._store.append(self._match_id, self.number, kind, body, pictures)
+        if self._step is not None:
+            self._step.append(entry_id)
+        self.journal.take(Entry(entry_id, self._match_id, self.number, kind, body))
+        if kind == "event" and "before" not in body:
+            self.fold.add(self.journal.lines[-1])
+        else:
+            self.fold = self.refold()
+        return entry_id
+
+
+def _event_body(event: Event, runner_up: Card | None, pictures: Sequence[bytes]) -> dict[str, Json]:
+    body: dict[str, Json] = {"line": format_event(event)}
+    if runner_up:
+        body["runner_up"] = str(runner_up)
+    if pictures:
+        body["pictures"] = len(pictures)
+    return body
