@@ -1,0 +1,99 @@
+"""One thing that the whole table could see."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+from companion.cards import Card
+
+__all__ = ["Event", "Reading", "Target"]
+
+Slot: TypeAlias = Literal["1", "2", "3", "4", "x", "?"]
+SLOTS: tuple[Slot, ...] = ("1", "2", "3", "4")
+PENALTY_SLOT: Slot = "x"
+UNSEEN_SLOT: Slot = "?"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A card as it was read. `card` is None where it could not be."""
+
+    card: Card | None
+    sure: bool = True
+
+    @property
+    def certain(self) -> bool:
+        """Whether a proof may rest on it."""
+        return self.sure and self.card is not None
+
+    @property
+    def label(self) -> str:
+        return self.card.label if self.card else "an unread card"
+
+    def __str__(self) -> str:
+        return "?" if self.card is None else f"{self.card}{'' if self.sure else '?'}"
+
+
+UNREAD = Reading(None)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """The seat that a move is aimed at, and in a peek or a swap its slot."""
+
+    seat: int
+    slot: Slot | None = None
+    sure: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One line of a record. Seats count from 0, so `p2 play 9H?` has seat 1 and one unsure reading.
+
+    In `round`, `seat` is the dealer: None moves the deal on, and None with `seat_sure` off is `dealer=?`.
+    `word` is the kind in `foul`, and the name in `join`, whose one target is the seat to sit after.
+    """
+
+    verb: str
+    seat: int | None = None
+    cards: tuple[Reading, ...] = ()
+    slot: Slot | None = None
+    targets: tuple[Target, ...] = ()
+    points: int | None = None
+    word: str | None = None
+    seat_sure: bool = True
+    time: float | None = None
+
+    @property
+    def card(self) -> Card | None:
+        """The first card, if there is one and it was read."""
+        return self.cards[0].card if self.cards else None
+
+    @property
+    def seats_sure(self) -> bool:
+        return self.seat_sure and all(target.sure for target in self.targets)
+
+    @property
+    def certain(self) -> bool:
+        """Nothing in it is unsure or unread."""
+        return self.seats_sure and all(reading.certain for reading in self.cards)
+
+    def with_card(self, card: Card | None, index: int = 0) -> "Event":
+        """The event with one card corrected, and so sure."""
+        return replace(self, cards=(*self.cards[:index], Reading(card), *self.cards[index + 1 :]))
+
+    def with_seat(self, seat: int) -> "Event":
+        """The event with its seat corrected, and so sure."""
+        return replace(self, seat=seat, seat_sure=True)
+
+    def confirmed(self) -> "Event":
+        """The event with every unsure reading made sure. An unread card stays unread."""
+        return replace(
+            self,
+            seat_sure=self.seat_sure or self.seat is not None,
+            cards=tuple(Reading(reading.card) for reading in self.cards),
+            targets=tuple(replace(target, sure=True) for target in self.targets),
+        )
+
+
+def seat_code(seat: int) -> str:
+    return f"p{seat + 1}"

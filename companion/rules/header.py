@@ -1,0 +1,131 @@
+"""What is agreed before a match: the game, the players, the first dealer and the options."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from companion.errors import CompanionError
+from companion.rules.game import Game
+from companion.rules.games import find_game
+from companion.rules.options import DIRECTION, DIRECTIONS, Options, Value, option_texts, read_options
+from companion.rules.words import fold, quote, unknown
+
+__all__ = ["Header", "make_header"]
+
+MAX_NAME_LETTERS = 100
+MAX_SEATS = 99  # everyone who ever joins a match keeps a seat number
+_COMMAS = re.compile("[,，、،]")
+_SEAT_CODE = re.compile(r"p(\d{1,4})")
+
+
+@dataclass(frozen=True)
+class Header:
+    """Made by `make_header`. `dealer` is None if unknown; `options` has only those off their default."""
+
+    game: Game
+    players: tuple[str, ...]
+    dealer: int | None
+    options: Options = field(default_factory=dict)
+
+    @property
+    def all_options(self) -> dict[str, Value]:
+        return {option.name: option.default for option in self.game.options} | dict(self.options)
+
+    @property
+    def clockwise(self) -> bool:
+        """The direction of play, seen from above."""
+        if (chosen := self.options.get(DIRECTION.name)) in DIRECTIONS:
+            return chosen == "clockwise"
+        return self.game.clockwise != (self.game.turned_by in self.options)
+
+
+def make_header(
+    game: str | Game,
+    players: int | str | Sequence[str],
+    dealer: int | str | None = -1,
+    options: Options | Iterable[str] = (),
+    *,
+    live: bool = False,
+) -> Header:
+    """Check what a person typed or chose.
+
+    `players` is a number, `"Anu, Biju, Chitra"` or a list. `dealer` is a seat (-1 is the last), `"p2"`,
+    a name, or None or `"?"` if unknown. `options` is a mapping, or texts such as `"jokers=2"`.
+    `live` turns on the options that a camera needs, unless they are turned off by name.
+    """
+    game = find_game(game) if isinstance(game, str) else game
+    names = read_players(game, players)
+    chosen = read_options(game.options, option_texts(options) if isinstance(options, Mapping) else options)
+    if live:
+        chosen = {option.name: True for option in game.options if option.on_when_live} | chosen
+    changed = {o.name: chosen[o.name] for o in game.options if chosen.get(o.name, o.default) != o.default}
+    return Header(game, names, read_dealer(dealer, names), changed)
+
+
+def read_players(game: Game, players: int | str | Sequence[str]) -> tuple[str, ...]:
+    if isinstance(players, str):
+        text = players.strip()
+        players = int(text) if re.fullmatch(r"\d{1,9}", text) else _COMMAS.split(text.removesuffix(","))
+    count = players if isinstance(players, int) else len(players)
+    check_player_count(game, count)
+    if isinstance(players, int):
+        return tuple(f"P{seat + 1}" for seat in range(count))
+    names = tuple(map(read_name, players))
+    for seat, name in enumerate(names):
+        if fold(name) in map(fold, names[:seat]):
+            raise CompanionError(f"two players are called {quote(name)}: give each a name of their own")
+        check_name_fits_seat(name, seat)
+    return names
+
+
+def check_player_count(game: Game, count: int) -> None:
+    if not game.min_players <= count <= game.max_players:
+        raise CompanionError(
+            f"{game.title} takes {game.min_players} to {game.max_players} players, not {count}"
+        )
+
+
+def check_name_fits_seat(name: str, seat: int) -> None:
+    if (code := _SEAT_CODE.fullmatch(fold(name))) and int(code[1]) != seat + 1:
+        raise CompanionError(f"the player in seat p{seat + 1} cannot be called {quote(name)}")
+
+
+def read_name(text: str) -> str:
+    """A name that a record can hold."""
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not name:
+        raise CompanionError("a player's name is empty")
+    if len(name) > MAX_NAME_LETTERS:
+        raise CompanionError(f"the name {quote(name)} is longer than {MAX_NAME_LETTERS} letters")
+    if "#" in name or _COMMAS.search(name) or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise CompanionError(f"the name {quote(name)} holds a comma, a # or a control character")
+    return name
+
+
+def read_dealer(dealer: int | str | None, names: Sequence[str]) -> int | None:
+    if isinstance(dealer, str):
+        text = dealer.strip()
+        if text == "?" or (text.endswith("?") and find_seat(text[:-1], names) is not None):
+            return None
+        return read_seat(text, names)
+    if dealer is not None and not -1 <= dealer < len(names):
+        raise CompanionError(f"there is no seat p{dealer + 1} to deal: the seats are p1 to p{len(names)}")
+    return None if dealer is None else dealer % len(names)
+
+
+def find_seat(text: str, names: Sequence[str]) -> int | None:
+    """The seat that `p2` or a name stands for."""
+    word = fold(text)
+    if code := _SEAT_CODE.fullmatch(word):
+        return int(code[1]) - 1 if 1 <= int(code[1]) <= len(names) else None
+    return next((seat for seat, name in enumerate(names) if fold(name) == word), None)
+
+
+def read_seat(text: str, names: Sequence[str]) -> int:
+    seat = find_seat(text, names)
+    if seat is not None:
+        return seat
+    if _SEAT_CODE.fullmatch(fold(text)):
+        raise CompanionError(f"there is no seat {fold(text)}: the seats are p1 to p{len(names)}")
+    raise unknown("player", text, names)

@@ -1,0 +1,231 @@
+"""A match: rounds one after another, with the deal moving on and the scores adding up."""
+
+import copy
+from dataclasses import dataclass, replace
+from typing import Any
+
+from companion.errors import CompanionError
+from companion.rules.carry import Carry
+from companion.rules.events import Event, seat_code
+from companion.rules.header import Header
+from companion.rules.ledger import Change, Ledger
+from companion.rules.record import Record, RecordError, read_record
+from companion.rules.round import Round, Setup
+from companion.rules.rulings import Doubt, Foul, RoundResult
+from companion.rules.view import RoundView
+
+__all__ = ["Match", "Standing", "referee"]
+
+_TRIAL_ID = -(2**62)
+
+
+@dataclass(frozen=True)
+class Standing:
+    place: int  # from 1; those who are level share one
+    seat: int
+    name: str
+    score: int
+
+
+class Match:
+    """Takes events one at a time. Given a `carry`, it starts at that round and lists nothing from before."""
+
+    def __init__(self, header: Header, carry: Carry | None = None) -> None:
+        self.header = header
+        self.carry = carry or Carry.first(header)  # as it stood when the current round began
+        self._now = self.carry  # with the scores by hand, joins and leaves since
+        self._results: list[RoundResult] = []
+        self._fouls: list[Foul] = []
+        self._doubts: list[Doubt] = []
+        self._deal()
+
+    def apply(self, event: Event, at: int) -> Change:
+        """Rule on an event, whose id `at` is unique in its round. Bad input raises, and changes nothing."""
+        for seat in (event.seat, *(target.seat for target in event.targets)):
+            if seat is not None and not 0 <= seat < len(self.names):
+                raise CompanionError(f"there is no seat {seat_code(seat)}")
+        match event:
+            case Event(verb="dismiss"):
+                return self._ledger.overrule("dismiss")
+            case Event(verb="play-on"):
+                return self._ledger.overrule("play-on")
+            case Event(verb="round"):
+                self._next_round(event)
+            case Event(verb="score", seat=int(seat), points=int(points)):
+                self._now = self._now.scoring({seat: points})
+            case Event(verb="join", word=str(name)):
+                after = event.targets[0].seat if event.targets else None
+                self._reseat(self._now.joined_by(name, after, self.header.game))
+            case Event(verb="leave", seat=int(seat)):
+                self._reseat(self._now.left_by(seat, self.header.game))
+            case _:
+                self._check_move(event)
+                return self._ledger.add(event, at)
+        return Change()
+
+    def _check_move(self, event: Event) -> None:
+        game = self.header.game
+        if event.verb not in game.moves and event.verb not in ("foul", "lost-track"):
+            raise CompanionError(f"`{event.verb}` is not a move in {game.title}")
+        if event.verb == "foul" and event.word not in [kind.name for kind in game.fouls]:
+            raise CompanionError(f"`{event.word}` is not a foul in {game.title}")
+
+    def preview(self, event: Event) -> Change:
+        """What an event would bring, without applying it."""
+        return self.copy().apply(event, _TRIAL_ID)
+
+    def copy(self) -> "Match":
+        twin = copy.copy(self)
+        twin._ledger = self._ledger.copy()
+        twin._results, twin._fouls, twin._doubts = (
+            self._results.copy(),
+            self._fouls.copy(),
+            self._doubts.copy(),
+        )
+        return twin
+
+    def _deal(self) -> None:
+        now = self._now
+        if now.dealer is not None and now.dealer in now.away:
+            now = self._now = replace(now, dealer=now.next_seated(now.dealer))
+        setup = Setup(
+            self.header.game, self.header.all_options, now.names, now.seated, now.dealer, now.penalties
+        )
+        self._ledger = Ledger(setup)
+
+    def _reseat(self, carry: Carry) -> None:
+        """A change of players counts at once if no move has been made, and otherwise from the next round."""
+        self._now = carry
+        if not self._ledger.events:
+            self._deal()
+
+    def _next_round(self, event: Event) -> None:
+        now, result = self._now, self.result
+        dealer = event.seat if event.seat_sure else None
+        if event.seat_sure and event.seat is None and now.dealer is not None:
+            dealer = now.next_seated(now.dealer)
+        self._results.append(result)
+        self._fouls += self._ledger.notes.fouls
+        self._doubts += self._ledger.notes.doubts
+        self._now = replace(
+            now.scoring(result.points),
+            dealer=dealer,
+            penalties=result.penalties if result.finished else now.penalties,
+            number=now.number + 1,
+            finished=now.finished + result.finished,
+        )
+        self._deal()
+        self.carry = self._now
+
+    @property
+    def round(self) -> Round:
+        """The current round's whole state, hidden cards included. Read only; `apply` may replace it."""
+        return self._ledger.round
+
+    @property
+    def moves(self) -> list[tuple[int, Event]]:
+        """The current round's moves, each with its id."""
+        return self._ledger.events.copy()
+
+    @property
+    def started(self) -> bool:
+        """Whether the current round has had a move."""
+        return bool(self._ledger.events)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """By seat: everyone who has played in the match."""
+        return self._now.names
+
+    @property
+    def seated(self) -> tuple[int, ...]:
+        """Who will be dealt in next, in playing order."""
+        return self._now.seated
+
+    @property
+    def result(self) -> RoundResult:
+        """Of the current round."""
+        return self.round.result
+
+    @property
+    def rounds(self) -> list[RoundResult]:
+        return [*self._results, self.result]
+
+    @property
+    def fouls(self) -> list[Foul]:
+        return self._fouls + self._ledger.notes.fouls
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        return self._doubts + self._ledger.notes.doubts
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """By seat, including the current round once it is finished."""
+        return self._now.scoring(self.result.points).scores
+
+    @property
+    def standings(self) -> list[Standing]:
+        """Best first."""
+        scores = self.scores
+        merit = [-score if self.header.game.fewest_wins else score for score in scores]
+        places = [1 + sum(other > mine for other in merit) for mine in merit]
+        table = (Standing(places[seat], seat, name, scores[seat]) for seat, name in enumerate(self.names))
+        return sorted(table, key=lambda standing: standing.place)
+
+    @property
+    def over(self) -> bool:
+        """Whether the agreed rounds have been played, or someone has reached the target."""
+        rounds, target = (int(self.header.options.get(name, 0)) for name in ("rounds", "target"))
+        return 0 < rounds <= self._now.finished + self.result.finished or 0 < target <= max(self.scores)
+
+    def view(self) -> RoundView:
+        """What anyone may see of the current round."""
+        view = replace(self.round.view(), dealer=self.round.setup.dealer)
+        if self.result.finished:
+            return replace(
+                view, phase="over", prompt=self.result.summary, turn=None, collector=None, giver=None
+            )
+        return view
+
+    def hidden(self) -> tuple[str, ...]:
+        """Lines about what the referee knew but did not show. There are none until the round is over."""
+        return self.round.hidden() if self.result.finished else ()
+
+    def to_json(self) -> dict[str, Any]:
+        """What `companion referee --json` prints. Event ids are given as lines."""
+        return {
+            "game": self.header.game.name,
+            "players": list(self.names),
+            "rounds": [result.to_json() for result in self.rounds],
+            "fouls": [
+                {
+                    "line": foul.at,
+                    "player": seat_code(foul.seat),
+                    "kind": foul.kind,
+                    "reason": foul.reason,
+                    "short": foul.short,
+                    "proof": list(foul.cites),
+                    "played_on": foul.played_on,
+                }
+                for foul in self.fouls
+            ],
+            "doubts": [
+                {"line": doubt.at, "kind": doubt.kind, "reason": doubt.reason} for doubt in self.doubts
+            ],
+            "scores": {seat_code(seat): score for seat, score in enumerate(self.scores)},
+            "over": self.over,
+            "leaders": [seat_code(standing.seat) for standing in self.standings if standing.place == 1],
+        }
+
+
+def referee(record: str | bytes | Record, source: str = "record") -> Match:
+    """Rule on a whole record. Fouls and doubts name its lines; `source` names it in errors."""
+    record = record if isinstance(record, Record) else read_record(record, source)
+    match = Match(record.header)
+    for line, event in zip(record.lines, record.events, strict=True):
+        try:
+            match.apply(event, line)
+        except CompanionError as error:
+            raise RecordError(record.source, line, str(error)) from None
+    return match

@@ -1,0 +1,147 @@
+"""A whole match as text: a header, then one event a line."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from companion.errors import CompanionError
+from companion.rules.events import Event, seat_code
+from companion.rules.games import find_game
+from companion.rules.header import MAX_SEATS, Header, find_seat, make_header, read_dealer, read_players
+from companion.rules.notation import format_event, parse_event
+from companion.rules.options import option_texts, read_options
+from companion.rules.words import fold, quote, unknown
+
+__all__ = ["Record", "RecordError", "read_record", "write_record"]
+
+MAX_RECORD_BYTES = 10_000_000
+FORMAT_VERSION = 1  # a record with no `format:` line is version 1
+_KEYS = ("game", "players", "dealer", "options", "format")
+_HEADER_LINE = re.compile(r"([^\W\d]+)\s*[:：](.*)")
+_INVISIBLE = str.maketrans("", "", "\ufeff\u200b")
+_OPTION_COMMA = re.compile(r",(?!\d)")  # the comma in 0,3 is a decimal point
+
+
+class RecordError(CompanionError):
+    """A record that cannot be refereed. `line` is None where the fault is the whole file's."""
+
+    def __init__(self, source: str, line: int | None, cause: str) -> None:
+        super().__init__(f"{source}: {cause}" if line is None else f"{source}:{line}: {cause}")
+        self.source, self.line, self.cause = source, line, cause
+
+
+@dataclass(frozen=True)
+class Record:
+    """The events that are left once every `undo` is applied, and the line that each is on."""
+
+    header: Header
+    events: tuple[Event, ...]
+    lines: tuple[int, ...]
+    source: str = "record"
+
+
+def write_record(header: Header, events: Iterable[Event]) -> str:
+    lines = [
+        f"game: {header.game.name}",
+        f"players: {', '.join(header.players)}",
+        f"dealer: {'?' if header.dealer is None else seat_code(header.dealer)}",
+    ]
+    if header.options:
+        lines.append(f"options: {', '.join(option_texts(header.options))}")
+    return "\n".join([*lines, "", *map(format_event, events), ""])
+
+
+def read_record(content: str | bytes, source: str = "record") -> Record:
+    """Read a record as people type and save it. `source` names it in errors."""
+    if len(content) > MAX_RECORD_BYTES:
+        raise RecordError(source, None, f"the record is over the limit of {MAX_RECORD_BYTES // 10**6} MB")
+    text = content if isinstance(content, str) else _decode(content, source)
+    numbered = enumerate(re.split(r"\r\n|\r|\n", text.translate(_INVISIBLE)), 1)
+    lines = [(number, bare) for number, line in numbered if (bare := line.partition("#")[0].strip())]
+    if not lines:
+        raise RecordError(source, None, "the record is empty")
+    length = next((i for i, (_, line) in enumerate(lines) if not _HEADER_LINE.match(line)), len(lines))
+    header = _read_header(lines[:length], lines[min(length, len(lines) - 1)], source)
+    events = _read_events(lines[length:], header, source)
+    return Record(header, tuple(event for _, event in events), tuple(line for line, _ in events), source)
+
+
+def _decode(data: bytes, source: str) -> str:
+    encoding = "utf-8"
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+        raise RecordError(source, line, "this is not UTF-8 or UTF-16 text: save it as UTF-8") from None
+    if "\0" in text:
+        raise RecordError(source, None, "this is not a text file")
+    return text
+
+
+@contextmanager
+def _blaming(source: str, line: int) -> Iterator[None]:
+    try:
+        yield
+    except CompanionError as error:
+        raise RecordError(source, line, str(error)) from None
+
+
+def _read_header(lines: list[tuple[int, str]], following: tuple[int, str], source: str) -> Header:
+    found: dict[str, tuple[int, str]] = {}
+    for number, line in lines:
+        key, value = re.split("[:：]", line, maxsplit=1)
+        with _blaming(source, number):
+            if fold(key) not in _KEYS:
+                raise unknown("header line", key.strip(), _KEYS)
+            if fold(key) in found:
+                raise CompanionError(f"the header has a second `{fold(key)}:` line")
+        found[fold(key)] = number, value.strip()
+    for key in ("game", "players"):
+        if key not in found:
+            cause = f"the header needs a `{key}:` line"
+            cause += "" if following in lines else f" before {quote(following[1])}"
+            raise RecordError(source, following[0], cause)
+    if "format" in found and found["format"][1] != str(FORMAT_VERSION):
+        raise RecordError(source, found["format"][0], f"this release reads only format {FORMAT_VERSION}")
+    with _blaming(source, found["game"][0]):
+        game = find_game(found["game"][1])
+    with _blaming(source, found["players"][0]):
+        players = read_players(game, found["players"][1])
+    number, value = found.get("dealer", (0, ""))
+    with _blaming(source, number):
+        dealer = read_dealer(value or -1, players)
+    number, value = found.get("options", (0, ""))
+    with _blaming(source, number):
+        options = read_options(game.options, filter(str.strip, _OPTION_COMMA.split(value)))
+    return make_header(game, players, dealer, options)
+
+
+def _read_events(lines: list[tuple[int, str]], header: Header, source: str) -> list[tuple[int, Event]]:
+    events: list[tuple[int, Event]] = []
+    names = list(header.players)
+    joined_on: list[int] = []
+    for number, line in lines:
+        try:
+            event = parse_event(line, header.game, names)
+        except CompanionError as error:
+            raise RecordError(source, number, str(error)) from None
+        if event.verb != "undo":
+            events.append((number, event))
+        elif not events:
+            raise RecordError(source, number, "there is no event left to undo")
+        elif [events.pop()[0]] == joined_on[-1:]:
+            del names[-1], joined_on[-1]
+        if event.verb == "join" and event.word and find_seat(event.word, names) is None:
+            if len(names) >= MAX_SEATS:
+                raise RecordError(source, number, f"a match can have at most {MAX_SEATS} players in all")
+            names.append(event.word)
+            joined_on.append(number)
+    return events
