@@ -109,7 +109,7 @@ def _parse(line: str) -> dict[str, Any]:
 
 
 def _check_format(value: object) -> None:
-    if value != FORMAT:
+    if str(value) != str(FORMAT):
         raise ValueError("this file is for another release, so some settings may not count")
 
 
@@ -150,7 +150,7 @@ def _camera(value: object) -> str:
 
 
 def _name(value: object) -> str:
-    if not isinstance(value, str) or not value.strip() or not value.isprintable():
+    if not isinstance(value, str) or not value.strip() or min(value) < " ":
         raise ValueError
     return value.strip()
 

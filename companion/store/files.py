@@ -74,7 +74,8 @@ def passes_check(path: Path) -> bool:
 
 
 def _is_sound(connection: sqlite3.Connection) -> bool:
-    return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+    """The full check, since a damaged index hides rows without any error."""
+    return bool(connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
 
 
 def size_of(path: Path) -> int:

@@ -13,6 +13,7 @@ from companion.store.files import BACKUP, DATABASE, EVIDENCE, save_copy, sync
 from companion.store.schema import connect, migrate
 
 _LONGEST_JUMP = 1 << 32
+_NEVER_CHANGED = ("entries", "pictures")  # so where both files have a row, the checked backup is right
 _PARTS = (f"{DATABASE}-wal", DATABASE)
 
 
@@ -64,7 +65,8 @@ def _copy_table(source: sqlite3.Connection, target: sqlite3.Connection, table: s
     columns = [column[1] for column in source.execute(f"PRAGMA table_info({table})")]
     # Each column is read twice: once through its JSON check, and once as the text to keep.
     wanted = ", ".join(columns + [f"+{column}" for column in columns])
-    insert = f"REPLACE INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+    verb = "INSERT OR IGNORE" if table in _NEVER_CHANGED else "REPLACE"
+    insert = f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
     for row in _readable_rows(source, f"SELECT rowid, {wanted} FROM {table} WHERE rowid > ? ORDER BY rowid"):
         with suppress(sqlite3.IntegrityError):
             target.execute(insert, row[1 + len(columns) :])
