@@ -123,7 +123,7 @@ class Match:
         return self._ledger.round
 
     @property
-    def moves(self) -> list[tuple[int, Event]]:
+    def events(self) -> list[tuple[int, Event]]:
         """The current round's moves, each with its id."""
         return self._ledger.events.copy()
 
