@@ -70,7 +70,8 @@ class CardJudge(Round, ABC):
         return face_up + elsewhere < copies
 
     def remember(self, seat: int, reading: Reading) -> None:
-        if reading.card and reading.sure:
+        has_a_twin = reading.card == JOKER and int(self.options["jokers"]) > 1
+        if reading.card and reading.sure and not has_a_twin:
             self.hands.known[reading.card] = frozenset([seat])
 
     def leave_hand(self, seat: int, reading: Reading) -> None:
