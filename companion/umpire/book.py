@@ -117,13 +117,14 @@ class Book:
             self._store.save_round(self.id, self.sheet.number, round_to_json(self.sheet.match, None))
             self._store.update_match(self.id, open=False)
 
-    def record(self) -> str:
-        """The whole match as a record, with every correction applied."""
+    def record(self, through: int | None = None) -> str:
+        """The match as a record, with every correction applied: all of it, or up to the end of one round."""
         rounds = self._store.rounds(self.id)
         events: list[Event] = []
-        for number in range(1, self.sheet.number + 1):
+        last = self.sheet.number if through is None else through
+        for number in range(1, last + 1):
             fold = self._open(carry_into(number, self.header, rounds)).fold
-            events += [*fold.events, *([fold.closing.event] if fold.closing else [])]
+            events += [*fold.events, *([fold.closing.event] if fold.closing and number < last else [])]
         return write_record(self.header, events)
 
     def _close(self, sheet: Sheet) -> None:

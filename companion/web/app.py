@@ -1,0 +1,70 @@
+"""All the routes, behind one gate."""
+
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from companion.errors import CompanionError
+from companion.umpire.desk import StaleError
+from companion.umpire.loop import BusyError, Loop
+from companion.web.asking import json_response
+from companion.web.camera import CameraRoutes
+from companion.web.decks import DeckRoutes
+from companion.web.demo import DemoRoutes
+from companion.web.door import Door
+from companion.web.extras import Extras
+from companion.web.gate import Gate
+from companion.web.live import LiveRoutes
+from companion.web.pairing import Pairings
+from companion.web.past import PastRoutes
+
+_STATIC = Path(__file__).with_name("static")
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_STATUSES: dict[type[Exception], int] = {StaleError: 409, BusyError: 503}
+
+
+def make_app(loop: Loop, pairings: Pairings, extras: Extras) -> Gate:
+    door = Door(loop, pairings)
+    app = Starlette(
+        routes=all_routes(loop, door, extras),
+        exception_handlers={CompanionError: _explain, HTTPException: _explain},
+    )
+    return Gate(app, door)
+
+
+def all_routes(loop: Loop, door: Door, extras: Extras) -> list[Route]:
+    camera = CameraRoutes(loop, extras)
+    return [
+        *door.routes,
+        _file_route("/", _STATIC / "index.html"),
+        *(
+            _file_route(f"/static/{file.name}", file)
+            for file in _STATIC.iterdir()
+            if file.suffix in _MEDIA_TYPES
+        ),
+        *LiveRoutes(loop, door, extras).routes,
+        *PastRoutes(loop).routes,
+        *(camera.routes if extras.frame else ()),
+        *(DeckRoutes(loop, camera, extras.decks).routes if extras.decks else ()),
+        *(DemoRoutes(extras.demo).routes if extras.demo else ()),
+    ]
+
+
+def _file_route(path: str, file: Path) -> Route:
+    """Each file has a route of its own, so no path from a phone ever reaches the disk."""
+    contents = file.read_bytes()
+
+    async def serve(request: Request) -> Response:
+        return Response(contents, media_type=_MEDIA_TYPES[file.suffix])
+
+    return Route(path, serve)
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return json_response({"error": error.detail}, error.status_code)
+    return json_response({"error": str(error)}, _STATUSES.get(type(error), 400))

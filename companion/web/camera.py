@@ -1,0 +1,57 @@
+"""The camera's full view, for set-up. It may show a hand of cards, so it is never served during a round."""
+
+import asyncio
+
+import cv2
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from companion.frames import Frame, Picture
+from companion.umpire.loop import Loop
+from companion.umpire.view import View
+from companion.web.asking import json_response, picture_response
+from companion.web.extras import Extras
+
+_LONGEST_SIDE_PX = 960
+_QUALITY = 80
+
+
+def between_rounds(view: View) -> bool:
+    """A round counts from before its deal, and is not settled while an answer could reopen it."""
+    if (match := view.match) is None:
+        return True
+    disputed = match.questions or any(foul.state == "waiting" for foul in match.fouls)
+    return match.round.phase == "over" and not disputed
+
+
+def jpeg_of(picture: Picture) -> bytes:
+    shrink = min(1.0, _LONGEST_SIDE_PX / max(picture.shape[:2]))
+    smaller = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_LINEAR)
+    return cv2.imencode(".jpg", smaller, (cv2.IMWRITE_JPEG_QUALITY, _QUALITY))[1].tobytes()
+
+
+class CameraRoutes:
+    def __init__(self, loop: Loop, extras: Extras) -> None:
+        self._loop, self._extras = loop, extras
+        self._busy = asyncio.Lock()  # however many phones are looking, they share one core
+        self.routes = [Route("/api/camera/picture", self._picture), Route("/api/camera/aim", self._aim)]
+
+    def frame(self) -> Frame:
+        frame = self._extras.frame() if self._extras.frame else None
+        if not between_rounds(self._loop.view):
+            raise HTTPException(403, "the camera's picture is not shown during a round")
+        if frame is None:
+            raise HTTPException(503, "there is no picture from the camera")
+        return frame
+
+    async def _picture(self, request: Request) -> Response:
+        async with self._busy:
+            return picture_response(await run_in_threadpool(jpeg_of, self.frame().full))
+
+    async def _aim(self, request: Request) -> Response:
+        async with self._busy:
+            frame, aim = self.frame(), self._extras.aim
+            return json_response({"verdict": await run_in_threadpool(aim, frame) if aim else None})

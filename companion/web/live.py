@@ -1,0 +1,64 @@
+"""The match in play: its view, its pictures and the commands that change it."""
+
+from functools import partial
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from companion.rules.game import Game
+from companion.rules.games import GAMES
+from companion.umpire.loop import Loop
+from companion.web.asking import ask, json_response, path_numbers, picture_response, read_fields
+from companion.web.commands import COMMANDS
+from companion.web.door import Door
+from companion.web.extras import Extras
+from companion.web.feed import Feed
+
+
+class LiveRoutes:
+    def __init__(self, loop: Loop, door: Door, extras: Extras) -> None:
+        self._loop, self._door, self._feed = loop, door, Feed(loop)
+        self._about = {
+            "games": {name: _describe(game) for name, game in GAMES.items()},
+            "camera": bool(extras.frame),
+            "decks": bool(extras.decks),
+            "demo": bool(extras.demo),
+        }
+        self.routes = [
+            Route("/api/box", self._box),
+            Route("/api/view", self._view),
+            Route("/api/feed", self._stream),
+            Route("/api/pictures/{event}/{place}", self._picture),
+            Route("/api/do/{command}", self._do, methods=["POST"]),
+        ]
+
+    async def _box(self, request: Request) -> Response:
+        return json_response(self._about)
+
+    async def _view(self, request: Request) -> Response:
+        return Response(self._feed.latest(), media_type="application/json")
+
+    async def _stream(self, request: Request) -> Response:
+        views = self._feed.stream(partial(self._door.admits, request))
+        return StreamingResponse(views, media_type="text/event-stream")
+
+    async def _picture(self, request: Request) -> Response:
+        event, place = path_numbers(request)
+        return picture_response(await ask(self._loop, lambda umpire: umpire.picture(event, place)))
+
+    async def _do(self, request: Request) -> Response:
+        if (command := COMMANDS.get(request.path_params["command"])) is None:
+            raise HTTPException(404, "there is no such command")
+        fields = await read_fields(request)
+        await ask(self._loop, lambda umpire: command(umpire, fields))
+        return await self._view(request)
+
+
+def _describe(game: Game) -> dict[str, object]:
+    """The page makes its forms and its rule cards from this, so a new game needs nothing there."""
+    told = ("name", "title", "summary", "layout", "options", "fouls", "clockwise", "turned_by", "fewest_wins")
+    return {key: getattr(game, key) for key in (*told, "min_players", "max_players")} | {
+        "moves": {**game.moves}
+    }
