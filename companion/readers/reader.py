@@ -1,20 +1,138 @@
 """A reader turns gestures, and the state of the game, into reports of what was played."""
 
-from collections.abc import Callable, Iterator
-from typing import Protocol
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+from typing import TypeAlias
 
-from companion.gestures import Gesture
-from companion.readers.reports import Report
+from companion.frames import Point
+from companion.gestures import Arm, Gesture, Laid, Recovered
+from companion.readers.deals import DealWatcher
+from companion.readers.reports import Evidence, Report, Revised, Seen, Withdrawn
+from companion.readers.seating import Seating
+from companion.readers.tabletop import Tabletop
+from companion.rules.events import Event
 from companion.rules.match import Match
+from companion.rules.rulings import Foul
+
+Reports: TypeAlias = Iterator[Report]
+
+FIRST_LOOK_SECONDS = 1.0  # a card that shows this soon with no arm was there already
 
 
-class Reader(Protocol):
+class Reader(ABC):
     """Apply each report as it is yielded, so that `match()` is always current."""
 
-    def read(self, gesture: Gesture, match: Callable[[], Match]) -> Iterator[Report]: ...
+    _match: Callable[[], Match]
 
-    def tick(self, time: float, match: Callable[[], Match]) -> Iterator[Report]:
+    def __init__(self, seating: Seating) -> None:
+        self.seating = seating
+        self.table = Tabletop()
+        self.deal = DealWatcher(seating)
+        self.now = -math.inf
+        self._began: float | None = None
+        self._round: int | None = None
+
+    def read(self, gesture: Gesture, match: Callable[[], Match]) -> Reports:
+        self._catch_up(gesture.time, match)
+        self.table.see(gesture)
+        self.deal.see(gesture)
+        if isinstance(gesture, Recovered) or self._was_there(gesture):
+            self.pick_up()
+        else:
+            yield from self.on_gesture(gesture)
+        yield from self.on_time()
+
+    def tick(self, time: float, match: Callable[[], Match]) -> Reports:
         """Report whatever was waiting to see what came next, and has waited long enough."""
+        self._catch_up(time, match)
+        yield from self.on_time()
 
-    def finish(self, match: Callable[[], Match]) -> Iterator[Report]:
+    def finish(self, match: Callable[[], Match]) -> Reports:
         """Report whatever is still waiting, as nothing more will be seen."""
+        now = self.now
+        yield from self.tick(math.inf, match)
+        self.now = now
+
+    @abstractmethod
+    def on_gesture(self, gesture: Gesture) -> Reports:
+        """The tabletop already shows it."""
+
+    @abstractmethod
+    def on_time(self) -> Reports: ...
+
+    @abstractmethod
+    def pick_up(self) -> None:
+        """Start again from the cards as they lie, not knowing how they came there."""
+
+    @abstractmethod
+    def on_new_round(self) -> None:
+        """Forget the last round, whether a deal or a person ended it."""
+
+    def _catch_up(self, time: float, match: Callable[[], Match]) -> None:
+        self._match = match
+        self.now = max(self.now, time)
+        if self._began is None:
+            self._began = time
+        self.notice_round()
+
+    def notice_round(self) -> None:
+        number = self.match.carry.number
+        if self._round not in (None, number):
+            self.on_new_round()
+        self._round = number
+
+    def _was_there(self, gesture: Gesture) -> bool:
+        assert self._began is not None
+        return (
+            isinstance(gesture, Laid) and not gesture.arm and gesture.time < self._began + FIRST_LOOK_SECONDS
+        )
+
+    @property
+    def match(self) -> Match:
+        return self._match()
+
+    def seats(self, arm: Arm | None, place: Point) -> tuple[int, ...]:
+        """Who may have done something at this place, likeliest first. It is sure if there is only one."""
+        seated = self.match.round.seated
+        by_arm = self.seating.candidates(arm.entry, seated) if arm else ()
+        if arm and arm.sure:
+            return by_arm
+        return tuple(dict.fromkeys((*by_arm, *self.seating.nearest_first(place, seated))))
+
+    def say(
+        self, event: Event, evidence: Evidence | None = None, before: int | None = None
+    ) -> Generator[Report, None, int | None]:
+        """Report a move, and give the id that it got."""
+        earlier = {at for at, _ in self.match.events}
+        yield Seen(event, evidence or Evidence(), before if before in earlier else None)
+        return next((at for at, _ in self.match.events if at not in earlier), None)
+
+    def event_at(self, at: int | None) -> Event | None:
+        """A move as it stands now, after any correction."""
+        return next((event for id_, event in reversed(self.match.events) if id_ == at), None)
+
+    def revise(self, at: int | None, event: Event, evidence: Evidence | None = None) -> Reports:
+        if at is not None and (was := self.event_at(at)) and was != replace(event, time=was.time):
+            yield Revised(at, replace(event, time=was.time), evidence)
+
+    def withdraw(self, at: int | None) -> Reports:
+        if at is not None and self.event_at(at):
+            yield Withdrawn(at)
+
+    @property
+    def standing_fouls(self) -> list[Foul]:
+        """This round's fouls, but for those that the table has played on from."""
+        return [foul for foul in self.match.round.notes.fouls if not foul.played_on]
+
+    def foul_at(self, at: int | None) -> Foul | None:
+        return next((foul for foul in self.standing_fouls if foul.at == at), None)
+
+    def suspected_at(self, at: int | None) -> Foul | None:
+        """The foul that a move would be, had it been seen for sure."""
+        return next((d.foul for d in self.match.round.notes.doubts if d.at == at and d.foul), None)
+
+    def suspected_turn_foul(self, at: int | None) -> bool:
+        suspected = self.suspected_at(at)
+        return suspected is not None and suspected.reminder

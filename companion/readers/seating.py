@@ -45,15 +45,14 @@ class Seating:
     def to_json(self) -> list[float]:
         return list(self.bearings)
 
-    def __len__(self) -> int:
-        return len(self.bearings)
+    def nearest_first(self, place: Point, seated: Sequence[int]) -> list[int]:
+        towards = bearing(place)
+        return sorted(seated, key=lambda seat: turns_between(towards, self.bearings[seat]))
 
-    def candidates(self, place: Point) -> tuple[int, ...]:
+    def candidates(self, place: Point, seated: Sequence[int]) -> tuple[int, ...]:
         """The seat that this place lies towards, and then its neighbour if it could as well be that one's."""
-        gaps = sorted(
-            (turns_between(bearing(place), there), seat) for seat, there in enumerate(self.bearings)
-        )
-        (near, seat), (far, neighbour) = gaps[:2]
+        seat, neighbour = self.nearest_first(place, seated)[:2]
+        near, far = (turns_between(bearing(place), self.bearings[each]) for each in (seat, neighbour))
         return (seat,) if near < SURE_RATIO * far else (seat, neighbour)
 
 
