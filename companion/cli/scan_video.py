@@ -1,0 +1,102 @@
+"""`companion scan VIDEO`: each card that is laid face up in front of a fixed camera."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rich.console import Console
+from rich.markup import escape
+from rich.progress import Progress
+from rich.table import Table as Grid
+
+from companion.cards import Card
+from companion.devices.video import VideoFile
+from companion.frames import Frame
+from companion.gestures import Gesture, Laid, Reread, Side, Turned
+from companion.table.table import Table
+from companion.vision.recogniser import Recogniser
+
+_VIDEO_SUFFIXES = {".3gp", ".avi", ".h264", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".webm"}
+_STILL_BRANDS = (b"avif", b"heic", b"heif", b"heix", b"mif1")
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    card: Card | None
+    time: float
+    side: Side | None
+
+
+def is_video(file: str) -> bool:
+    """By how the file begins, else by its name, so that a missing or damaged one gets the right complaint."""
+    path = Path(file)
+    start = b""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as opened:
+                start = opened.read(12)
+    if start[4:8] == b"ftyp":
+        return start[8:] not in _STILL_BRANDS
+    if start.startswith((b"\xff\xd8\xff", b"\x89PNG")):
+        return False
+    return (
+        start[8:] == b"AVI " or start.startswith(b"\x1aE\xdf\xa3") or path.suffix.lower() in _VIDEO_SUFFIXES
+    )
+
+
+def scan_video(file: str, recogniser: Recogniser) -> list[Play]:
+    with VideoFile(file) as video:
+        return plays_among(Table(recogniser).follow(with_progress(video, file, video.duration)))
+
+
+def plays_among(gestures: Iterable[Gesture]) -> list[Play]:
+    """Cards that were there from the first frame were not seen to be laid."""
+    plays: list[Play] = []
+    latest: dict[int, int] = {}
+    for gesture in gestures:
+        if not isinstance(gesture, Laid | Turned | Reread) or not gesture.card.face_up:
+            continue
+        card = gesture.card.reading.card if gesture.card.reading else None
+        if isinstance(gesture, Reread):
+            if (n := latest.get(gesture.card.id)) is not None:
+                plays[n] = replace(plays[n], card=card)
+        elif gesture.time > 0:
+            latest[gesture.card.id] = len(plays)
+            plays.append(Play(card, gesture.time, gesture.arm.side if gesture.arm else None))
+    return sorted(plays, key=lambda play: play.time)
+
+
+def with_progress(frames: Iterable[Frame], file: str, seconds: float | None) -> Iterator[Frame]:
+    """The same frames, with a bar on standard error if that is a terminal."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task(escape(_printable(Path(file).name)), total=seconds)
+        for frame in frames:
+            progress.update(task, completed=frame.time)
+            yield frame
+
+
+def plays_json(plays: list[Play]) -> Mapping[str, object]:
+    return {
+        "plays": [
+            {"card": str(play.card or "?"), "time": round(play.time, 2), "side": play.side} for play in plays
+        ]
+    }
+
+
+def show_plays(file: str, plays: list[Play]) -> None:
+    console = Console(markup=False, emoji=False, highlight=False)
+    plural = "" if len(plays) == 1 else "s"
+    console.print(f"{_printable(file)}: {len(plays) or 'no'} card{plural} laid", soft_wrap=True)
+    grid = Grid("time", "card", "from", box=None, padding=(0, 0, 0, 2))
+    grid.columns[0].justify = "right"
+    for play in plays:
+        name = play.card.label if play.card and console.encoding.startswith("utf") else str(play.card or "?")
+        grid.add_row(f"{play.time:.1f} s", name, play.side or "")
+    if plays:
+        console.print(grid)
+
+
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in name)

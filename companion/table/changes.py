@@ -1,0 +1,234 @@
+"""Explain a settled patch: which cards came, went, moved or were turned over, and which are still held."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+
+from companion.table.layout import Layout, Placed
+from companion.table.matching import has_moved, index_changed, match
+from companion.table.patches import Patch, solid
+from companion.table.scene import Scene
+from companion.table.shapes import (
+    Mask,
+    Quad,
+    contours,
+    count,
+    differs,
+    filled,
+    mask_of,
+    narrowed,
+    share,
+    widened,
+)
+from companion.table.sight import Found
+
+# Distances are in card lengths, and shares are of a card's area.
+_TOUCHED = 0.05
+_CLEARLY_NEW = 0.15
+_IN_PLACE = 0.5
+_FINGERS = 0.04
+_STRANGE_THING = 0.3
+_MARGIN = 0.1  # for the error in an outline, and for a card's shadow
+
+
+@dataclass(slots=True, eq=False)
+class Change:
+    """A card that came has only `seen`, and one that went has only `card`."""
+
+    seen: Found | None
+    card: Placed | None
+
+    @property
+    def quads(self) -> list[Quad]:
+        return [side.quad for side in (self.seen, self.card) if side]
+
+
+class Explanation:
+    def __init__(
+        self, scene: Scene, layout: Layout, patch: Patch, found: Sequence[Found], card_px: float
+    ) -> None:
+        self._card_px = card_px
+        self._scene, self._layout, self._patch = scene, layout, patch
+        self._changed = scene.now.changed
+        self._found = found
+        self.same = match(found, layout.cards, self._changed)
+        self.buried: list[Found] = []
+        self.dragged: dict[Placed, Quad] = {}
+        moved = [
+            Change(seen, card) for seen, card in self.same.items() if has_moved(seen, card, self._changed)
+        ]
+        strangers = [seen for seen in found if seen not in self.same and self._is_credible(seen)]
+        gone = self._gone(strangers, moved)
+        came = self._came(strangers, gone, moved)
+        changes = [change for change in moved + self._paired(came, gone) if self._is_here(change)]
+        self.strange = self._unexplained(changes)
+        self.held = self._held(changes)
+        self.changes = [change for change in changes if change not in self.held]
+
+    @property
+    def waiting(self) -> Mask:
+        return self._mask(*(quad.grown(_MARGIN) for change in self.held for quad in change.quads))
+
+    @property
+    def understood(self) -> Mask:
+        """What can now be taken as part of the table."""
+        cards = self._mask(*(quad.grown(1.5 * _MARGIN) for change in self.changes for quad in change.quads))
+        if self._patch.free and not self.held and (self._patch.overdue or not self._is_strange()):
+            cards |= self._patch.area
+        elif not self._patch.free:
+            cards &= ~self.strange
+        return cards & self._scene.still_for(0.04) & ~self.waiting
+
+    def _is_strange(self) -> bool:
+        """Whether something that is no card lies here: a cup, or a hand whose arm cannot be seen."""
+        beyond = self.strange & self._patch.area & ~self._layout.covered(_MARGIN)
+        return count(beyond) > _STRANGE_THING * self._card_px**2
+
+    def _mask(self, *quads: Quad) -> Mask:
+        return mask_of(quads, self._changed)
+
+    def _is_here(self, change: Change) -> bool:
+        return share(self._patch.area & self._changed, self._mask(*change.quads)) > _TOUCHED / 2
+
+    def _is_credible(self, seen: Found) -> bool:
+        """A face-down stack counts as one card, however untidy."""
+        stacks = [other for other in self._found if not (other is seen or other.face_up or seen.face_up)]
+        rivals = [other for other in stacks if other in self.same or other.outlined > seen.outlined]
+        return seen.is_credible and all(seen.quad.away_from(other.quad) > _IN_PLACE for other in rivals)
+
+    def _gone(self, strangers: Sequence[Found], moved: Sequence[Change]) -> list[Placed]:
+        """A card that is not seen may only be covered, so it goes when what lay beneath it shows."""
+        picture, loose = self._scene.now.picture, 2 * self._scene.threshold
+        bare = ~differs(picture, self._layout.bare, loose) & self._changed
+        arrivals = [seen.quad for seen in strangers if seen.outlined or self._index_is_new(seen)]
+        arrivals += [change.seen.quad for change in moved if change.seen]
+        gone: list[Placed] = []
+        for card in reversed(self._layout.cards):
+            face = self._mask(card.quad.grown(-0.03))
+            if card in self.same.values() or share(self._changed & self._patch.area, face) < _TOUCHED:
+                continue
+            covers = [other for other in self._layout.above(card) if other not in gone]
+            carrier = next((change for change in moved if change.card in covers), None)
+            if carrier and card.face_up:
+                self._drag(card, carrier, bare)
+                continue
+            exposed = face & ~self._mask(*(other.quad for other in covers))
+            if share(bare, face) > 0.35 or self._is_lifted(card, exposed, arrivals):
+                gone.append(card)
+        return gone
+
+    def _drag(self, card: Placed, carrier: Change, bare: Mask) -> None:
+        """A buried card slides with the card on it, or is tucked under it when the pile is squared."""
+        now, was = carrier.quads
+        if share(bare, self._mask(card.quad)) > _TOUCHED:
+            slid = card.quad.shifted(now.centre - was.centre)
+            still_bare = ~differs(self._scene.now.picture, self._layout.bare, 2 * self._scene.threshold)
+            self.dragged[card] = slid if share(still_bare, self._mask(slid)) < 0.25 else now
+
+    def _is_lifted(self, card: Placed, exposed: Mask, arrivals: Sequence[Quad]) -> bool:
+        scene, area = self._scene, card.quad.area
+        without = scene.table.copy()
+        card.restore(without)
+        telling = exposed & differs(scene.table, without, 2 * scene.threshold)
+        restored = ~differs(scene.now.picture, without, 2 * scene.threshold) & self._changed
+        if count(telling) > _TOUCHED * area and share(restored, telling) > 0.7:
+            return True
+        exposed = exposed & ~self._mask(*arrivals)
+        if count(exposed) < 0.6 * area:
+            return False
+        through = [mark for seen in self.same for mark in seen.marks if card.quad.holds(mark.centre, 0.8)]
+        if any(index_changed(mark, self._changed) for mark in through):
+            return share(self._changed, exposed) > _CLEARLY_NEW
+        unlike = differs(scene.now.picture, scene.table, 4 * scene.threshold)
+        spills = share(self._changed & ~self._layout.covered(_MARGIN), self._patch.area & self._changed) > 0.2
+        return self._patch.free and not spills and share(unlike, exposed) > 0.7
+
+    def _index_is_new(self, seen: Found) -> bool:
+        return any(index_changed(mark, self._changed) for mark in seen.marks)
+
+    def _came(
+        self, strangers: Sequence[Found], gone: Sequence[Placed], moved: Sequence[Change]
+    ) -> list[Found]:
+        """A card that was only uncovered, or that lies under one that was here before, has not just come."""
+        scene = self._scene
+        without = scene.table.copy()
+        for card in gone:
+            card.restore(without)
+        new = self._changed & differs(scene.now.picture, without, scene.threshold) if gone else self._changed
+        came = []
+        for seen in strangers:
+            others = [other.quad for other in strangers if other is not seen and other.marks]
+            others += [quad for change in moved for quad in change.quads if not seen.marks]
+            own = self._mask(seen.quad) & ~self._mask(*(quad.grown(0.04) for quad in others))
+            shows = count(own) > 0.2 * seen.quad.area and share(new, own) > _CLEARLY_NEW * (
+                1 if seen.marks else 2
+            )
+            if not seen.face_up:
+                shows = shows and share(new, own) > 0.5
+            if (shows or any(index_changed(mark, new) for mark in seen.marks)) and not self._is_under_old(
+                seen
+            ):
+                came.append(seen)
+            elif seen.reading and seen.reading.sure:
+                self.buried.append(seen)
+        return came
+
+    def _is_under_old(self, seen: Found) -> bool:
+        inside = [mark for old in self.same for mark in old.marks if seen.quad.holds(mark.centre, 0.6)]
+        return seen.face_up and len(seen.marks) < 2 and any(mark.reading.sure for mark in inside)
+
+    def _paired(self, came: Sequence[Found], gone: Sequence[Placed]) -> list[Change]:
+        """A card that came where one lay is that card turned over, or an unread one that slid."""
+        changes, spare = [], list(gone)
+        unseen_backs = [c for c in self._layout.cards if not c.face_up and c not in self.same.values()]
+        for seen in came:
+            near = [card for card in (*spare, *unseen_backs) if card.quad.away_from(seen.quad) < _IN_PLACE]
+            turned = [
+                card for card in near if card.face_up != seen.face_up and (seen.face_up or len(near) == 1)
+            ]
+            slid = [c for c in spare if c.face_up and seen.face_up and not (c.reading and seen.reading)]
+            choices = turned or [card for card in slid if card.quad.away_from(seen.quad) < 2 * _IN_PLACE]
+            card = min(choices, key=lambda card: card.quad.away_from(seen.quad), default=None)
+            spare, unseen_backs = ([c for c in cards if c is not card] for cards in (spare, unseen_backs))
+            changes.append(Change(seen, card))
+        return changes + [Change(None, card) for card in spare]
+
+    def _unexplained(self, changes: Sequence[Change]) -> Mask:
+        """Solid things beside the cards that changed: a hand, most often."""
+        quads = [quad for change in changes for quad in change.quads]
+        quads += [quad for card, slid in self.dragged.items() for quad in (card.quad, slid)]
+        reach = self._patch.area | self._mask(*(quad.grown(4 * _MARGIN) for quad in quads))
+        rest = solid(self._scene, reach) & ~self._mask(*(quad.grown(_MARGIN) for quad in quads))
+        return widened(narrowed(rest, 1), 1)
+
+    def _held(self, changes: Sequence[Change]) -> list[Change]:
+        """A card is not played until the fingers have left it, and it may yet be withdrawn."""
+        held = [change for change in changes if self._is_in_hand(change)]
+        for change in held:  # grows as it goes
+            held += [
+                other
+                for other in changes
+                if other not in held
+                and any(a.overlap(b) > _TOUCHED for a in change.quads for b in other.quads)
+            ]
+        return held
+
+    def _is_in_hand(self, change: Change) -> bool:
+        scene, area = self._scene, change.quads[0].area
+        face = self._mask(*change.quads)
+        if share(~scene.still_for(0.04), face) > _FINGERS:
+            return True
+        laid_face_up = change.seen and change.seen.face_up and not change.card
+        if laid_face_up and count(face & scene.in_view) < 0.85 * area:
+            return True
+        beside = self.strange & self._mask(*(quad.grown(3 * _MARGIN) for quad in change.quads))
+        if count(beside) < _FINGERS * area or (self._patch.overdue and not laid_face_up):
+            return False
+        restless = scene.rim | ~scene.still_for(0.1)
+        for contour in contours(widened(self._changed, 1)):
+            body = filled([contour], face) & self._changed
+            joined = cv2.hasNonZero(body & face) and count(body & beside) >= _FINGERS * area
+            if joined and count(body & restless) >= _FINGERS * area / 2:
+                return True
+        return not self._patch.overdue and self._is_strange()

@@ -1,0 +1,96 @@
+"""Which of the cards just found are cards already on the table. A card is played once."""
+
+from collections.abc import Callable, Sequence
+
+from companion.table.layout import Placed
+from companion.table.shapes import Mask, Quad, alignment, mask_of, share
+from companion.table.sight import Found, Mark, same_pose
+
+# Distances are in card lengths.
+_SAME_SPOT = 0.05
+_NUDGE = 0.5
+_UNTOUCHED = 0.08  # the most of a card that may have changed
+
+
+def match(found: Sequence[Found], known: Sequence[Placed], changed: Mask) -> dict[Found, Placed]:
+    """The surest kinds of likeness are tried first, and in each the nearest pair."""
+    pairs: dict[Found, Placed] = {}
+    tests: tuple[Callable[[Found, Placed, Mask], bool], ...] = (
+        _same_name,
+        _same_index,
+        _misread,
+        _same_shape,
+    )
+    for alike in tests:
+        spare = [card for card in reversed(known) if card not in pairs.values()]
+        choices = [
+            (seen, card)
+            for seen in found
+            for card in spare
+            if seen not in pairs and seen.face_up == card.face_up and alike(seen, card, changed)
+        ]
+        for seen, card in sorted(choices, key=lambda pair: pair[0].quad.away_from(pair[1].quad)):
+            if seen not in pairs and card not in pairs.values():
+                pairs[seen] = card
+    return pairs
+
+
+def has_moved(seen: Found, card: Placed, changed: Mask) -> bool:
+    if _changed(card.quad, changed) < _UNTOUCHED / 2:
+        return False
+    if any(_on_the_spot(new, old, card) for new in seen.marks for old in card.marks):
+        return False
+    if not seen.outlined and not any(index_changed(mark, changed) for mark in seen.marks):
+        return False
+    return seen.quad.away_from(card.quad) > _SAME_SPOT or seen.quad.turned_from(card.quad) > 2 * _SAME_SPOT
+
+
+def index_changed(mark: Mark, changed: Mask) -> bool:
+    return (
+        _changed(Quad(mark.centre, mark.up * mark.length / 2, mark.up * 1j * mark.length / 4), changed) > 0.3
+    )
+
+
+def _same_name(seen: Found, card: Placed, changed: Mask) -> bool:
+    """A twin that lies untouched somewhere else is another card, and one of the two is misread."""
+    if not seen.reading or not card.reading or seen.reading.card != card.reading.card:
+        return False
+    return seen.quad.overlap(card.quad) > 0.3 or _changed(card.quad, changed) > _UNTOUCHED
+
+
+def _same_index(seen: Found, card: Placed, changed: Mask) -> bool:
+    """However it reads now, an index where nothing has changed belongs to the card that was there."""
+    if not seen.reading or all(index_changed(mark, changed) for mark in seen.marks):
+        return False
+    if seen.reading.sure and card.reading and card.reading.sure and _changed(seen.quad, changed) > _UNTOUCHED:
+        return False
+    return same_pose(seen.quad, card.quad) or any(
+        _on_the_spot(new, old, card) for new in seen.marks for old in card.marks
+    )
+
+
+def _misread(seen: Found, card: Placed, changed: Mask) -> bool:
+    """A nudged card can read differently, when one of the two readings is doubtful."""
+    new, old = seen.reading, card.reading
+    if not new or (new.sure and old and old.sure) or seen.quad.away_from(card.quad) > _NUDGE:
+        return False
+    if not old:
+        return same_pose(seen.quad, card.quad)
+    doubted = (not new.sure and new.runner_up == old.card) or (not old.sure and old.runner_up == new.card)
+    return same_pose(seen.quad, card.quad) and (doubted or new.card.rank == old.card.rank)
+
+
+def _same_shape(seen: Found, card: Placed, changed: Mask) -> bool:
+    if seen.marks:
+        return False
+    if seen.face_up:
+        return seen.quad.away_from(card.quad) < 0.3 and seen.quad.turned_from(card.quad) < 0.4
+    return seen.quad.away_from(card.quad) < _NUDGE
+
+
+def _on_the_spot(new: Mark, old: Mark, card: Placed) -> bool:
+    return abs(new.centre - old.centre) < _SAME_SPOT * card.quad.length and alignment(new.up, old.up) > 0.95
+
+
+def _changed(quad: Quad, changed: Mask) -> float:
+    return share(changed, mask_of([quad], changed))
