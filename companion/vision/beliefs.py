@@ -1,0 +1,78 @@
+"""How likely each card is, given the looks taken at one index, and when that is sure."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.cards import DECK, JOKER, Card, Rank
+from companion.frames import Reading, Sighting
+from companion.vision.alphabet import GLYPHS, JOKER_MARK, NOT_AN_INDEX, RANKS
+from companion.vision.inputs import Pose
+
+CARDS = (*DECK, JOKER)
+# A vector of chances has one for each of CARDS, then these two.
+STRANGE, NOTHING = len(CARDS), len(CARDS) + 1
+
+SURE_CONFIDENCE = 0.97
+SURE_FINDER_SCORE = 0.3
+
+_RANK_OF_GLYPH = np.array(
+    [[RANKS.get(glyph) == rank for rank in list(Rank)[1:]] for glyph in GLYPHS], np.float32
+)
+_JOKER_GLYPH, _NO_GLYPH = GLYPHS.index(JOKER_MARK), GLYPHS.index(NOT_AN_INDEX)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Belief:
+    pose: Pose
+    score: float  # the finder's
+    chances: np.ndarray
+    beside: bool
+
+    @property
+    def card(self) -> Card:
+        return CARDS[int(self.chances[:STRANGE].argmax())]
+
+    @property
+    def confidence(self) -> float:
+        return float(self.chances[:STRANGE].max())
+
+    @property
+    def presence(self) -> float:
+        """The chance that this is an index at all, legible or not."""
+        return 1 - float(self.chances[NOTHING])
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE_CONFIDENCE and self.score >= SURE_FINDER_SCORE
+
+    @property
+    def up(self) -> float:
+        """The angle of the way to the top of the card."""
+        return self.pose.angle + (math.pi / 2 if self.beside else 0)
+
+    def sighting(self) -> Sighting:
+        runner_up = CARDS[int(np.argsort(self.chances[:STRANGE])[-2])]
+        reading = Reading(self.card, self.confidence, self.sure, runner_up)
+        up = math.cos(self.up), math.sin(self.up)
+        return Sighting(reading, (self.pose.x, self.pose.y), up, self.pose.length)
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def chances_of_glyphs(glyph_logits: np.ndarray, suit_logits: np.ndarray) -> np.ndarray:
+    glyphs = softmax(glyph_logits)
+    return chances_of(
+        glyphs @ _RANK_OF_GLYPH, softmax(suit_logits), glyphs[:, _JOKER_GLYPH], glyphs[:, _NO_GLYPH]
+    )
+
+
+def chances_of(ranks: np.ndarray, suits: np.ndarray, joker: np.ndarray, nothing: np.ndarray) -> np.ndarray:
+    """Whatever the ranks, the joker and nothing leave over is the chance of a strange letter."""
+    cards = (suits[:, :, None] * ranks[:, None, :]).reshape(len(ranks), -1)
+    strange = np.maximum(1 - ranks.sum(axis=1) - joker - nothing, 0)
+    return np.column_stack([cards, joker, strange, nothing])

@@ -1,0 +1,68 @@
+"""Find the edges of cards, at one scale or at all."""
+
+import math
+
+import cv2
+import numpy as np
+
+from companion.frames import Outline, Point
+from companion.vision.finding import outlines_in
+from companion.vision.inputs import OUTLINER_CARD_PX
+from companion.vision.networks import Networks
+from companion.vision.pyramid import Pyramid
+
+_THRESHOLD = 0.35
+_MOST_CARDS = 300
+_SAME_CARD = 0.62  # the share of the smaller outline that lies inside the other
+_SCALE_STEP = 1.4
+_MOST_PIXELS = 2_000_000  # shown to the outliner at once when searching
+_SIZE_RANGE = 1.7  # how much the cards in one picture may differ from the usual size
+
+
+def outlines_at(networks: Networks, pyramid: Pyramid, card_px: float) -> list[Outline]:
+    scale = OUTLINER_CARD_PX / card_px
+    maps = networks.outline_maps(pyramid.at_scale(scale))
+    return _distinct(outlines_in(maps, threshold=_THRESHOLD, limit=_MOST_CARDS, scale=scale))
+
+
+def outlines_at_any_scale(networks: Networks, pyramid: Pyramid) -> list[Outline]:
+    """A first pass over every scale learns how big the cards are, and the answer is from around that size."""
+    card_px = max(
+        OUTLINER_CARD_PX * math.sqrt(pyramid.width * pyramid.height / _MOST_PIXELS), 0.8 * OUTLINER_CARD_PX
+    )
+    found = []
+    while card_px < 1.3 * max(pyramid.width, pyramid.height):
+        found += outlines_at(networks, pyramid, card_px)
+        card_px *= _SCALE_STEP
+    if not found:
+        return []
+    sizes = np.log([long_side(outline) for outline in found])
+    weights = np.array([outline.confidence**8 for outline in found]) * np.exp(sizes)
+    support = (abs(sizes[:, None] - sizes) < math.log(1.15)) @ weights
+    usual = math.exp(sizes[support.argmax()])
+    similar = [outline for outline in found if 1 / _SIZE_RANGE < long_side(outline) / usual < _SIZE_RANGE]
+    return _distinct(similar + outlines_at(networks, pyramid, usual))
+
+
+def long_side(outline: Outline) -> float:
+    return math.dist(outline.corners[1], outline.corners[2])
+
+
+def contains(outline: Outline, point: Point) -> bool:
+    return cv2.pointPolygonTest(np.array(outline.corners, np.float32), point, measureDist=False) >= 0
+
+
+def _distinct(outlines: list[Outline]) -> list[Outline]:
+    kept: list[Outline] = []
+    for outline in sorted(outlines, key=lambda outline: -outline.confidence):
+        if all(_overlap(outline, other) < _SAME_CARD for other in kept):
+            kept.append(outline)
+    return kept
+
+
+def _overlap(one: Outline, other: Outline) -> float:
+    if math.dist(one.centre, other.centre) > long_side(one):
+        return 0
+    shapes = np.array([one.corners, other.corners], np.float32)
+    shared = cv2.intersectConvexConvex(shapes[0], shapes[1])[0]
+    return shared / max(min(cv2.contourArea(shapes[0]), cv2.contourArea(shapes[1])), 1)

@@ -1,0 +1,73 @@
+"""Picture files, however they were saved, as the arrays that the recogniser takes."""
+
+import io
+import warnings
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from companion.errors import CompanionError
+from companion.frames import Picture
+
+MOST_MEGAPIXELS = 100
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF")
+_HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
+_TOO_BIG = f"the picture is over {MOST_MEGAPIXELS} megapixels: shrink it first"
+
+
+def load_picture(path: str | Path) -> Picture:
+    """Upright, in 8-bit colour. Transparent parts become white."""
+    try:
+        with Path(path).open("rb") as file:
+            return _read(file if file.seekable() else io.BytesIO(file.read()), str(path))
+    except OSError as error:
+        raise CompanionError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
+
+
+def decode_picture(data: bytes, name: str) -> Picture:
+    """As load_picture, for an upload. Errors begin with the name."""
+    return _read(io.BytesIO(data), name)
+
+
+def _read(file: IO[bytes], name: str) -> Picture:
+    head = file.read(12)
+    file.seek(0)
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
+            if image.width * image.height > MOST_MEGAPIXELS * 1e6:
+                raise CompanionError(f"{name}: {_TOO_BIG}")
+            image.load()
+            return np.ascontiguousarray(np.asarray(_in_colour(_upright(image)))[..., ::-1])
+    except Image.DecompressionBombError:
+        raise CompanionError(f"{name}: {_TOO_BIG}") from None
+    except UnidentifiedImageError:
+        raise CompanionError(f"{name}: {_why_unknown(head)}") from None
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise CompanionError(f"{name}: the picture is damaged or cut short") from None
+
+
+def _why_unknown(head: bytes) -> str:
+    if not head:
+        return "the file is empty"
+    if head[4:8] == b"ftyp" and head[8:] in _HEIF_BRANDS:
+        return "HEIC pictures cannot be read: export it as JPEG"
+    return "not a JPEG, PNG, WebP, BMP or TIFF picture"
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    try:
+        return ImageOps.exif_transpose(image) or image
+    except (OSError, ValueError, SyntaxError, TypeError):
+        return image  # cards are read at any angle, so broken EXIF costs nothing
+
+
+def _in_colour(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):
+        # Deep grey seldom fills its range, and Pillow would clip it at 255.
+        levels = np.nan_to_num(np.asarray(image, np.float32), posinf=0).clip(0)
+        image = Image.fromarray((levels * (255 / max(float(levels.max()), 1e-6))).astype(np.uint8))
+    if image.mode in ("RGBA", "LA", "PA") or "transparency" in image.info:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")

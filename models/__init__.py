@@ -1,0 +1,1 @@
+"""How the recogniser's weights are made. See README.md in this folder."""

@@ -1,0 +1,124 @@
+"""Measure the shipped recogniser on artwork and lettering that were left out of training."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from companion.cards import JOKER, Card
+from companion.frames import Reading
+from companion.vision.recogniser import Recogniser
+from companion.vision.teaching import teach_deck
+from models import exams
+from models.exams import Pack
+from models.synth import props
+from models.synth.scene import Scene
+
+CARD_PX = (150, 250)  # a 1080p camera over a table 110 to 65 cm wide
+PER_SCENE = 9
+_CONFIDENCE_BANDS = (0.6, 0.8, 0.9, 0.97, 0.99, 1.0)
+
+Result = tuple[Card | None, Reading | None]  # what lay there, and what was read
+
+
+def evaluate() -> None:
+    cv2.setNumThreads(1)
+    packs = exams.drawn_packs()
+    for measure in (_reading, _outlining, _teaching):
+        random.seed(0)
+        np.random.seed(0)
+        measure(packs)
+
+
+def _reading(packs: list[Pack]) -> None:
+    recogniser = Recogniser()
+    results = {pack.name: list(_read(recogniser, pack, rounds=2)) for pack in packs}
+    for name, of_pack in results.items():
+        print(f"{name:18}{_summary(of_pack)}")
+    everything = [result for of_pack in results.values() for result in of_pack]
+    print(f"{'all':18}{_summary(everything)}")
+    for low, high in pairwise(_CONFIDENCE_BANDS):
+        band = [card == read.card for card, read in everything if read and low < read.confidence <= high]
+        print(f"confidence {low} to {high}: {_share(sum(band), len(band))} right")
+
+
+def _outlining(packs: list[Pack]) -> None:
+    recogniser, tally = Recogniser(), Counter[str]()
+    for pack in packs * 20:
+        sprites = [random.choice([pack.back, random.choice(pack.faces)[1]]) for _ in range(PER_SCENE)]
+        card_px = random.uniform(*CARD_PX)
+        scene = exams.spread(sprites, card_px)
+        outlines = recogniser.outlines(scene.picture, card_px=card_px * 0.9)
+        tally["outlines"] += len(outlines)
+        for corners, face_up in zip(scene.corners, scene.face_up, strict=True):
+            side = "face" if face_up else "back"
+            found = [outline for outline in outlines if _overlap(corners, np.array(outline.corners)) > 0.7]
+            tally.update([side, *[f"{side} found"] * bool(found)])
+            tally["sided"] += bool(found) and found[0].face_up == face_up
+    matched = tally["face found"] + tally["back found"]
+    print(f"face-down cards outlined: {_share(tally['back found'], tally['back'])}")
+    print(f"face-up cards outlined: {_share(tally['face found'], tally['face'])}")
+    print(
+        f"told face from back: {_share(tally['sided'], matched)}; stray outlines {tally['outlines'] - matched}"
+    )
+
+
+def _teaching(packs: list[Pack]) -> None:
+    foreign = [
+        exams.foreign_pack(script, pack)
+        for script, pack in zip(exams.FOREIGN_RANKS, packs[3::4], strict=True)
+    ]
+    for pack in foreign:
+        print(f"{pack.name:10} before  {_summary(list(_read(Recogniser(), pack, rounds=1)))}")
+        pictures, start = exams.laid_out(pack), time.process_time()
+        deck = teach_deck(pictures).deck
+        seconds = time.process_time() - start
+        print(
+            f"{pack.name:10} taught  {_summary(list(_read(Recogniser(deck=deck), pack, rounds=5)))}, in {seconds:.0f} s"
+        )
+
+
+def _read(recogniser: Recogniser, pack: Pack, *, rounds: int) -> Iterator[Result]:
+    for _ in range(rounds):
+        shuffled = random.sample(pack.faces, len(pack.faces))
+        for start in range(0, len(shuffled), PER_SCENE):
+            cards, sprites = zip(*shuffled[start : start + PER_SCENE], strict=True)
+            yield from _marked(
+                recogniser, exams.spread([*sprites, props.clutter()], random.uniform(*CARD_PX)), cards
+            )
+
+
+def _marked(recogniser: Recogniser, scene: Scene, cards: tuple[Card, ...]) -> Iterator[Result]:
+    sightings = recogniser.scan(scene.picture)
+    for card, corners in zip(cards, scene.corners.astype(np.float32), strict=True):
+        on_card = [seen for seen in sightings if cv2.pointPolygonTest(corners, seen.centre, False) >= 0]
+        best = max(on_card, key=lambda seen: seen.reading.card == card, default=None)
+        yield card, best.reading if best else None
+        sightings = [seen for seen in sightings if seen is not best]
+    yield from ((None, seen.reading) for seen in sightings)
+
+
+def _summary(results: list[Result]) -> str:
+    right = [read for card, read in results if read and read.card == card]
+    false = [read for card, read in results if read and read.card != card]
+    jokers = sum(card == JOKER for card, _ in results), sum(read.card == JOKER for read in right)
+    cards = sum(card is not None for card, _ in results) - jokers[0]
+    return (
+        f"cards {_share(len(right) - jokers[1], cards)}, jokers {jokers[1]} of {jokers[0]}, false {len(false)}; "
+        f"sure {sum(read.sure for read in right)} right and {sum(read.sure for read in false)} false"
+    )
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part / max(whole, 1):.1%} of {whole}"
+
+
+def _overlap(one: np.ndarray, other: np.ndarray) -> float:
+    """Intersection over union."""
+    one, other = one.astype(np.float32), other.astype(np.float32)
+    shared = cv2.intersectConvexConvex(one, other)[0]
+    return shared / (cv2.contourArea(one) + cv2.contourArea(other) - shared)

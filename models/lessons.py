@@ -1,0 +1,166 @@
+"""Batches of fresh scenes, and the loss on them."""
+
+import random
+from random import uniform
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from companion.vision.alphabet import GLYPHS, JOKER_MARK, NOT_AN_INDEX
+from companion.vision.finding import poses_in
+from companion.vision.inputs import (
+    FINDER_INDEX_PX,
+    OUTLINER_CARD_PX,
+    Pose,
+    log_levels,
+    standardised,
+    upright_crop,
+)
+from models import targets
+from models.networks import Finder, Outliner, Reader
+from models.optimiser import fast_type
+from models.synth import camera, layouts
+from models.synth.draw import chance, log_uniform
+from models.synth.scene import Scene
+
+_NONE, _JOKER = GLYPHS.index(NOT_AN_INDEX), GLYPHS.index(JOKER_MARK)
+_JITTER = np.array([0.045, 0.045, 0.12, 0.09])  # right, up, turn, log zoom: about the finder's own error
+_MISTAKES_PER_SCENE = 4
+
+Example = tuple[np.ndarray, list[float]]  # a crop; glyph, suit, beside and nudge
+
+
+class IndexLesson(nn.Module):
+    """The finder and the reader learn together, so that the reader is fed the finder's latest mistakes."""
+
+    SCENES = 20
+    WINDOW_PX = 160
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.finder, self.reader = Finder(), Reader()
+
+    @staticmethod
+    def scenes(stock: layouts.Stock, uses: float) -> layouts.Pool[Scene]:
+        return layouts.Pool(lambda: layouts.close_scene(stock), size=3000, uses=uses)
+
+    def forward(self, scenes: list[Scene]) -> dict[str, Tensor]:
+        photographs, zooms, windows = [], [], []
+        for scene in scenes:
+            index_px = layouts.CLOSE_INDEX_PX if chance(0.2) else log_uniform(15, 32)
+            photographs.append(
+                camera.photograph(scene, scale=index_px / layouts.CLOSE_INDEX_PX, detail_px=index_px)
+            )
+            zooms.append(FINDER_INDEX_PX * log_uniform(0.72, 1.4) / index_px)
+            windows.append(
+                targets.window(camera.rescaled(photographs[-1], zooms[-1], zooms[-1]), self.WINDOW_PX)
+            )
+        maps = _run(self.finder, np.stack([log_levels(window.picture) for window in windows])).float()
+        losses = _map_losses(maps, np.stack([targets.finder_maps(window) for window in windows]), 6)
+        examples = []
+        for photograph, window, zoom, found in zip(
+            photographs, windows, zooms, maps.detach().numpy(), strict=True
+        ):
+            origin = np.array(window.origin) / zoom
+            finds = [pose.scaled(1 / zoom) for pose, _ in poses_in(found, threshold=0.035, limit=16)]
+            finds = [Pose(pose.x + origin[0], pose.y + origin[1], pose.angle, pose.length) for pose in finds]
+            examples += _examples(photograph, finds)
+        return losses | self._reader_losses(examples)
+
+    def _reader_losses(self, examples: list[Example]) -> dict[str, Tensor]:
+        # Few distinct batch sizes keep the CPU's compiled kernels in their cache.
+        examples = random.sample(examples, len(examples) // 16 * 16 or len(examples))
+        crops, answers = zip(*examples, strict=True)
+        truth = torch.tensor(answers, dtype=torch.float32)
+        glyph, suit, beside, nudge, _ = (out.float() for out in _run(self.reader, standardised(list(crops))))
+        glyphs = truth[:, 0].long()
+        real = glyphs != _NONE
+        suited = real & (glyphs != _JOKER)
+        return {
+            "glyph": functional.cross_entropy(glyph, glyphs, label_smoothing=0.002),
+            "suit": functional.cross_entropy(suit[suited], truth[suited, 1].long(), label_smoothing=0.001),
+            "beside": 0.3 * functional.binary_cross_entropy_with_logits(beside[real, 0], truth[real, 2]),
+            "nudge": 2 * functional.smooth_l1_loss(nudge[real], truth[real, 3:], beta=0.05),
+        }
+
+
+class OutlineLesson(nn.Module):
+    SCENES = 12
+    WINDOW_PX = 176
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.outliner = Outliner()
+
+    @staticmethod
+    def scenes(stock: layouts.Stock, uses: float) -> layouts.Pool[Scene]:
+        return layouts.Pool(lambda: layouts.wide_scene(stock), size=3000, uses=uses)
+
+    def forward(self, scenes: list[Scene]) -> dict[str, Tensor]:
+        windows = []
+        for scene in scenes:
+            scale = OUTLINER_CARD_PX * log_uniform(0.72, 1.38) / layouts.WIDE_CARD_PX
+            windows.append(
+                targets.window(camera.photograph(scene, scale=scale, detail_px=18), self.WINDOW_PX)
+            )
+        maps = _run(self.outliner, np.stack([log_levels(window.picture) for window in windows])).float()
+        wanted = np.stack([targets.outliner_maps(window) for window in windows])
+        truth = torch.from_numpy(wanted)
+        near = truth[..., 1] > 0.3
+        side = functional.binary_cross_entropy_with_logits(maps[:, 9][near], truth[..., 10][near])
+        return _map_losses(maps, wanted, 9) | {"side": side}
+
+
+def _run(network: nn.Module, batch: np.ndarray) -> Tensor:
+    with torch.autocast("cpu", torch.bfloat16, enabled=fast_type() == torch.bfloat16):
+        return network(torch.from_numpy(batch).permute(0, 3, 1, 2))
+
+
+def _map_losses(maps: Tensor, wanted: np.ndarray, geometry_ends: int) -> dict[str, Tensor]:
+    truth = torch.from_numpy(wanted)
+    counts, heat = truth[..., 0], truth[..., 1]
+    logits = maps[:, 0]
+    focus = (heat - logits.sigmoid()).square()
+    misses = functional.binary_cross_entropy_with_logits(logits, heat, reduction="none") * focus * counts
+    near = heat > 0.3
+    geometry = maps[:, 1:geometry_ends].permute(0, 2, 3, 1)[near]
+    errors = functional.smooth_l1_loss(
+        geometry, truth[..., 2 : geometry_ends + 1][near], beta=0.05, reduction="none"
+    )
+    return {
+        "heat": misses.sum() / (heat == 1).sum().clamp(min=1),
+        "geometry": 0.5 * (errors.sum(dim=1) * heat[near]).sum() / heat[near].sum().clamp(min=1),
+    }
+
+
+def true_poses(scene: Scene) -> list[Pose]:
+    centres, axes = scene.ends.mean(axis=1), scene.ends[:, 0] - scene.ends[:, 1]
+    rows = np.column_stack([centres, np.arctan2(axes[:, 1], axes[:, 0]), np.hypot(*axes.T)])
+    return [Pose(*row) for row in rows.tolist()]
+
+
+def _examples(scene: Scene, finds: list[Pose]) -> list[Example]:
+    poses = true_poses(scene)
+    height, width = scene.picture.shape[:2]
+    in_sight = [pose for pose, shown in zip(poses, scene.index_shown, strict=True) if shown > targets.HIDDEN]
+    wrong = [find for find in finds if not any(_alike(find, pose) for pose in in_sight)][:_MISTAKES_PER_SCENE]
+    examples = []
+    for pose, shown, label in zip(poses, scene.index_shown, scene.labels.tolist(), strict=True):
+        if not (10.5 < pose.length < 60 and 0 < pose.x < width and 0 < pose.y < height):
+            continue
+        jitter = np.random.normal(0, _JITTER) * uniform(0.2, 1.4)
+        if shown > targets.LEGIBLE:
+            # To first order, the nudge that undoes the jitter is its negative.
+            examples.append((upright_crop(scene.picture, pose.nudged(*jitter)), [*label, *-jitter]))
+            if chance(0.03):
+                wrong.append(pose.nudged(0, 0, np.pi, 0))
+        elif shown < targets.HIDDEN and chance(0.12) and not any(_alike(pose, other) for other in in_sight):
+            wrong.append(pose.nudged(*jitter))
+    return examples + [(upright_crop(scene.picture, pose), [_NONE, 0, 0, 0, 0, 0, 0]) for pose in wrong]
+
+
+def _alike(find: Pose, truth: Pose) -> bool:
+    near = find.distance(truth) < 0.3 * truth.length
+    return bool(near and np.cos(find.angle - truth.angle) > 0.6 and 0.55 < find.length / truth.length < 1.8)

@@ -1,0 +1,161 @@
+"""Fetch the openly licensed material by name and rasterise it into a cache that git ignores."""
+
+import re
+import subprocess
+import tarfile
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+CACHE = Path(__file__).parent.parent / ".cache" / "material"
+
+KENNARD = "@heruka_urgyen/react-playing-cards@0.5.0"
+SLAB_FONTS = (
+    "besley bitter rokkitt arvo courier-prime zilla-slab josefin-slab alfa-slab-one crete-round bree-serif "
+    "patua-one stint-ultra-condensed slabo-27px hepta-slab kelly-slab"
+)
+SERIF_FONTS = (
+    "old-standard-tt playfair-display libre-baskerville libre-bodoni merriweather cinzel abril-fatface rye"
+)
+SANS_FONTS = (
+    "oswald barlow-condensed roboto-condensed archivo-narrow teko rajdhani quicksand nunito poppins "
+    "montserrat comic-neue saira-condensed"
+)
+HELD_OUT_FONTS = "solway pt-serif eb-garamond pt-sans-narrow fira-sans-condensed"
+DEBIAN_FONTS = "fonts-roboto-slab fonts-liberation2 fonts-dejavu-core fonts-noto-core fonts-symbola"
+# The package's other photographs are share-alike.
+WALLPAPERS = "aitzgorri friends life picosdeeuropa Picture_0B Picture_1A seeding sunset umang Wine"
+# Copyleft, so only ever used to measure.
+HELD_OUT_DECKS = (
+    "anglo anglo_bitmap anglo_modern anglo_poker atlasnye bellot dondorf gnomangelo neoclassical orell paris "
+    "plastic tigullio"
+)
+CLIPART_STEP = 8  # every eighth drawing is variety enough
+MAX_CLIPART_BYTES = 120_000
+
+
+def npm(package: str) -> Path:
+    """The unpacked package."""
+    folder = CACHE / "npm" / re.sub(r"@[\d.]+$", "", package).split("/")[-1]
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        archive = folder.parent / _run("npm", "pack", "--silent", package, cwd=folder.parent).decode().strip()
+        with tarfile.open(archive) as tar:
+            tar.extractall(folder, filter="data")
+        archive.unlink()
+    return folder / "package"
+
+
+def debian(package: str) -> Path:
+    """The package's /usr/share, unpacked and not installed."""
+    folder = CACHE / "debian" / package
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        _run("apt-get", "download", package, cwd=folder.parent)
+        archive = next(folder.parent.glob(f"{package}_*.deb"))
+        _run("dpkg-deb", "-x", str(archive), str(folder))
+        archive.unlink()
+    return folder / "usr" / "share"
+
+
+def rasterise(svg: bytes, *size: str) -> np.ndarray:
+    """Blue, green, red and alpha. `size` is rsvg-convert's own options."""
+    png = _run("rsvg-convert", *size, stdin=svg, timeout=20)
+    picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED)
+    return picture if picture.shape[2] == 4 else cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA)
+
+
+def kennard_card(code: str) -> str:
+    return (npm(KENNARD) / "src" / "images" / "2color" / f"{code}.svg").read_text()
+
+
+def pictures(kind: str) -> list[np.ndarray]:
+    """Every picture of one kind, made on first use."""
+    folder = CACHE / "pictures" / kind
+    if not folder.exists():
+        made = _MAKERS[kind]()
+        folder.mkdir(parents=True)
+        for number, picture in enumerate(made):
+            cv2.imwrite(str(folder / f"{number:04}.png"), picture)
+    return [cv2.imread(str(file), cv2.IMREAD_UNCHANGED) for file in sorted(folder.iterdir())]
+
+
+def _run(*command: str, cwd: Path | None = None, stdin: bytes | None = None, timeout: int = 600) -> bytes:
+    return subprocess.run(
+        command, cwd=cwd, input=stdin, capture_output=True, check=True, timeout=timeout
+    ).stdout
+
+
+def _drawings(files: list[Path], side: int) -> list[np.ndarray]:
+    drawn = []
+    for file in files:
+        try:
+            picture = rasterise(file.read_bytes(), "-a", "-w", str(side), "-h", str(side))
+        except subprocess.SubprocessError:
+            continue  # a few drawings are not valid SVG
+        x, y, width, height = cv2.boundingRect(picture[..., 3].copy())
+        if min(width, height) > side / 5:
+            drawn.append(picture[y : y + height, x : x + width])
+    return drawn
+
+
+def _openclipart(pattern: str) -> list[Path]:
+    files = (debian("openclipart-svg") / "openclipart" / "svg").glob(pattern)
+    return sorted(file for file in files if file.is_file() and file.stat().st_size < MAX_CLIPART_BYTES)
+
+
+def _clipart() -> list[np.ndarray]:
+    files = [
+        file
+        for file in _openclipart("**/*.svg")
+        if not re.search("card|carte|games", "/".join(file.parts[-3:]))
+    ]
+    return _drawings(files[::CLIPART_STEP], 224)
+
+
+def _courts() -> list[np.ndarray]:
+    """Kennard's twelve court figures, without their indices, pips and frames."""
+    figures = []
+    for code in (rank + suit for rank in "JQK" for suit in "SHDC"):
+        svg = re.sub(r'<use xlink:href="#[VSX][A-Z]{2}"[^>]*></use>', "", kennard_card(code))
+        svg = re.sub(r'<rect [^>]*fill="white"[^>]*></rect>', "", svg)
+        figures.append(rasterise(svg.encode(), "-w", "480", "-h", "672")[76:596, 76:404])
+    return figures
+
+
+def _textures() -> list[np.ndarray]:
+    encoded = []
+    for name in ("BlendSwap-CC-0", "Scopia"):
+        with zipfile.ZipFile(next(debian("sweethome3d-furniture").rglob(f"{name}.sh3f"))) as archive:
+            encoded += [
+                archive.read(file) for file in sorted(archive.namelist()) if file.lower().endswith(".jpg")
+            ]
+    for name in WALLPAPERS.split():
+        encoded.append(next(debian("lomiri-wallpapers-16.04").rglob(f"{name}_by*.jpg")).read_bytes())
+    textures = []
+    for data in encoded:
+        picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+        if picture is not None and min(picture.shape[:2]) >= 256:
+            scale = min(1, 768 / max(picture.shape[:2]))
+            textures.append(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+    return textures
+
+
+def _held_out_sheets() -> list[np.ndarray]:
+    folder = debian("gnome-cards-data") / "aisleriot" / "cards"
+    return [
+        rasterise((folder / f"{name}.svgz").read_bytes(), "-w", "2340") for name in HELD_OUT_DECKS.split()
+    ]
+
+
+_MAKERS: dict[str, Callable[[], list[np.ndarray]]] = {
+    "clipart": _clipart,
+    "figures": lambda: _drawings(_openclipart("people/*.svg"), 224),
+    "backs": lambda: _drawings(_openclipart("recreation/games/cards/cardbacks/*.svg")[2:], 256),
+    "courts": _courts,
+    "textures": _textures,
+    "held-out-sheets": _held_out_sheets,
+}

@@ -1,0 +1,1 @@
+"""Synthetic cards, tables and cameras."""

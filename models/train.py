@@ -1,0 +1,87 @@
+"""One stage of training. It resumes from the weights in a folder, and replaces them only with better ones."""
+
+import random
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from models import export
+from models.lessons import IndexLesson, OutlineLesson
+from models.optimiser import Optimiser
+from models.synth.layouts import Stock
+from models.synth.scene import Scene
+
+LESSONS: dict[str, type[IndexLesson | OutlineLesson]] = {"indices": IndexLesson, "outlines": OutlineLesson}
+SCENE_USES = 12  # each use is a different photograph of the scene
+WARM_UP_STEPS = 60
+VALIDATION_BATCHES = 30
+REPORT_EVERY_S = 60
+
+
+def train(name: str, folder: Path, *, minutes: float, rate: float, seed: int) -> None:
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    _seed(seed)
+    lesson = LESSONS[name]()
+    files = {network: folder / f"{part}.onnx" for part, network in lesson.named_children()}
+    for network, file in files.items():
+        if file.exists():
+            export.restore(network, file)
+    lesson.to(memory_format=torch.channels_last)
+    held_out = lesson.scenes(Stock(held_out=True), 1)
+    exam = [[held_out.take() for _ in range(lesson.SCENES)] for _ in range(VALIDATION_BATCHES)]
+    before = _validate(lesson, exam)
+    _seed(seed)
+    _fit(lesson, minutes * 60, rate)
+    if _validate(lesson, exam) < before:
+        for network, file in files.items():
+            export.save(network, file)
+        print(f"saved in {folder}")
+
+
+def _seed(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+    torch.manual_seed(seed)
+
+
+def _fit(lesson: IndexLesson | OutlineLesson, seconds: float, rate: float) -> None:
+    lesson.train()
+    scenes, optimiser = lesson.scenes(Stock(), SCENE_USES), Optimiser(lesson)
+    history: dict[str, list[float]] = defaultdict(list)
+    start = reported = time.monotonic()
+    step = 0
+    while (left := 1 - (time.monotonic() - start) / seconds) > 0:
+        step += 1
+        losses = lesson([scenes.take() for _ in range(lesson.SCENES)])
+        torch.stack(list(losses.values())).sum().backward()
+        optimiser.step(rate * min(step / WARM_UP_STEPS, 1, left / 0.8 + 0.01))
+        for name, loss in losses.items():
+            history[name].append(loss.item())
+        if time.monotonic() - reported > REPORT_EVERY_S:
+            _report(f"step {step}, {left:.0%} left", history)
+            reported, history = time.monotonic(), defaultdict(list)
+
+
+@torch.no_grad()
+def _validate(lesson: IndexLesson | OutlineLesson, exam: list[list[Scene]]) -> float:
+    lesson.eval()
+    history = defaultdict(list)
+    for number, scenes in enumerate(exam):
+        _seed(number)
+        for name, loss in lesson(scenes).items():
+            history[name].append(loss.item())
+    _report("left-out fonts", history)
+    return float(sum(np.mean(values) for values in history.values()))
+
+
+def _report(title: str, history: dict[str, list[float]]) -> None:
+    print(
+        f"{title}:",
+        ", ".join(f"{name} {np.mean(values):.4f}" for name, values in history.items()),
+        flush=True,
+    )
