@@ -1,0 +1,1 @@
+"""Pure functions from what is to be said to one-bit pictures."""

@@ -1,0 +1,62 @@
+"""The two screens that are mostly picture: the camera's view, and the QR code."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+import segno
+from PIL import Image, ImageOps
+
+from companion.frames import Picture
+from companion.kiosk.drawing.canvas import BODY_HEIGHT, HEIGHT, WIDTH, Canvas
+from companion.kiosk.drawing.lettering import BOLD, NORMAL, SMALL, Face, width, wrap
+
+_VIEWFINDER = 78, BODY_HEIGHT - 3
+_QUIET_PX = 2  # the least lit margin round a QR code
+
+
+def aiming(picture: "Picture | None", verdict: str, advice: str) -> Image.Image:
+    canvas = Canvas()
+    if picture is not None:
+        grey = ImageOps.contain(Image.fromarray(picture[..., 1]), _VIEWFINDER)
+        top = (BODY_HEIGHT - 1 - grey.height) // 2
+        canvas.image.paste(grey.convert("1"), (1, top))
+        canvas.pen.rectangle((0, top - 1, grey.width + 1, top + grey.height), outline=1)
+    left = _VIEWFINDER[0] + 3
+    lines = [(line, BOLD) for line in wrap(verdict, BOLD, WIDTH - left)]
+    lines += [(line, SMALL) for line in wrap(advice, SMALL, WIDTH - left)]
+    _column(canvas, lines, left, WIDTH)
+    return canvas.image
+
+
+def pairing(url: str, code: str, paired: int) -> Image.Image:
+    """The code takes the right half, over the two buttons that this screen does not use."""
+    canvas, right = Canvas(), WIDTH - HEIGHT - 1
+    canvas.image.paste(_qr_code(url), (WIDTH - HEIGHT, 0))
+    address = urlsplit(url).netloc
+    host, colon, port = address.rpartition(":")
+    parts = [address] if width(address, SMALL) <= right or not colon else [host, colon + port]
+    lines = [("Scan, or go to", SMALL), *((part, SMALL) for part in parts)]
+    lines.append((code, next((face for face in (BOLD, NORMAL) if width(code, face) <= right), SMALL)))
+    _column(canvas, [*lines, (f"{paired} paired", SMALL)], 0, right)
+    return canvas.image
+
+
+@lru_cache(maxsize=1)
+def _qr_code(url: str) -> Image.Image:
+    """Dark on a lit square, as not every phone reads a code that is light on dark."""
+    matrix = segno.make_qr(url, error="L").matrix
+    modules = len(matrix)
+    levels = bytes(0 if dark else 255 for row in matrix for dark in row)
+    side = modules * max((HEIGHT - 2 * _QUIET_PX) // modules, 1)
+    code = Image.frombytes("L", (modules, modules), levels).resize((side, side), Image.Resampling.NEAREST)
+    square = Image.new("1", (HEIGHT, HEIGHT), 1)
+    square.paste(code.convert("1"), ((HEIGHT - side) // 2,) * 2)
+    return square
+
+
+def _column(canvas: Canvas, lines: Sequence[tuple[str, Face]], left: int, right: int) -> None:
+    top = max((BODY_HEIGHT - sum(face.line for _, face in lines)) // 2, 0)
+    for line, face in lines:
+        canvas.text(line, face, top + face.capital + 1, left=left, right=right, align="centre")
+        top += face.line

@@ -1,0 +1,56 @@
+"""Aiming the camera, and setting the seats."""
+
+from dataclasses import dataclass
+
+from companion.kiosk.drawing import pictures
+from companion.kiosk.session import Action, Key, Screen, Session
+from companion.table.aim import Aim
+
+VERDICT_S = 1.0
+_AIMING_S = 600.0
+_WORDS = {
+    Aim.GOOD: ("Good", "Ready to play"),
+    Aim.NO_CARD: ("Aim", "Lay a card face up in the middle"),
+    Aim.TOO_DARK: ("Too dark", "Add some light"),
+    Aim.GLARE: ("Glare", "Move the lamp aside"),
+    Aim.OUT_OF_FOCUS: ("Out of focus", "Raise the camera"),
+    Aim.TOO_FAR: ("Too far", "Lower the camera"),
+}
+
+
+def can_see(session: Session) -> bool:
+    return session.services.frame is not None and session.services.frame() is not None
+
+
+def lock(session: Session) -> None:
+    if session.services.lock_camera:
+        session.services.lock_camera()
+
+
+@dataclass
+class Aiming:
+    """Focus and exposure run free while this is up. However it is left, they are locked again."""
+
+    session: Session
+    then: Action | None = None
+    _verdict: Aim = Aim.NO_CARD
+    _judged_at: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.session.services.unlock_camera:
+            self.session.services.unlock_camera()
+
+    def __call__(self) -> Screen:
+        services, now = self.session.services, self.session.clock()
+        frame = services.frame() if services.frame else None
+        if frame and services.aim and (self._judged_at is None or now - self._judged_at >= VERDICT_S):
+            self._verdict, self._judged_at = services.aim(frame), now
+        words = _WORDS[self._verdict] if frame else ("No picture", "Check the cable")
+        body = pictures.aiming(frame.small if frame else None, *words)
+        keys = Key("Skip" if self.then else "Back", self.session.back), None, None, Key("OK", self._accept)
+        return Screen(body, keys, stays_s=_AIMING_S, live=True, left=lambda: lock(self.session))
+
+    def _accept(self) -> None:
+        self.session.back()
+        if self.then:
+            self.then()

@@ -1,0 +1,171 @@
+"""Putting the record right. Each page holds the move that it was opened on, however play has gone on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from companion.cards import DECK, JOKER, Card, Rank, Suit
+from companion.kiosk.drawing import forms
+from companion.kiosk.pages.widgets import Item, Menu, choose, confirm, notice
+from companion.kiosk.session import Key, Page, Screen, Session
+from companion.rules.games import GAMES
+from companion.umpire.view import EventView, MatchView
+
+_UNREAD = "?"
+
+
+def moves(match: MatchView) -> list[EventView]:
+    """Latest first."""
+    return [event for event in reversed(match.events) if event.verb in GAMES[match.game].moves]
+
+
+def undo(session: Session) -> Page:
+    match = session.match
+    if match.undo is None or match.undo_id is None:
+        return notice(session, "", "There is nothing to undo")
+    again = Key("Misdeal", session.opener(misdeal)) if match.round.phase != "over" else None
+    keys = session.back_key, again, None, Key("Undo", session.closer(session.umpire.desk.undo, match.undo_id))
+    text = match.undo
+    return lambda: Screen(forms.message("Undo this?", text, session.turn), keys, engrossing=True)
+
+
+def misdeal(session: Session) -> Page:
+    act = partial(session.umpire.desk.misdeal, session.match.deal)
+    return confirm(session, "Misdeal?", "This round scores nothing, and is dealt again", "Redeal", act)
+
+
+def fix(session: Session, only: EventView | None = None) -> Page:
+    """The latest card and the latest player, which are two moves once a trick has been picked up."""
+    recent = [only] if only else moves(session.match)
+    carded = next((event for event in recent if event.cards), None)
+    seated = next((event for event in recent if event.seat is not None), None)
+    text = "\n".join(dict.fromkeys(event.text for event in (carded, seated) if event))
+    last = Key("Foul", session.opener(Report, seated.seat if seated else None))
+    if only:
+        last = Key("Delete", session.closer(session.umpire.desk.remove, only.id, only.version))
+    keys = (
+        session.back_key,
+        Key("Card", session.opener(wrong_card, carded)) if carded else None,
+        Key("Player", session.opener(wrong_player, seated)) if seated else None,
+        last,
+    )
+    text = text or (only.text if only else "No moves yet")
+    return lambda: Screen(forms.message("What is wrong?", text, session.turn), keys, engrossing=True)
+
+
+def earlier_moves(session: Session) -> Page:
+    def items() -> list[Item]:
+        return [Item(event.text, session.opener(fix, event)) for event in moves(session.match)]
+
+    return Menu(session, "Moves, latest first", items, "Fix")
+
+
+def wrong_player(session: Session, event: EventView) -> Page:
+    match, desk = session.match, session.umpire.desk
+
+    def give_to(seat: int) -> None:
+        if event.verb != "call":
+            desk.change_seat(event.id, event.version, seat)
+            return
+        with session.umpire.store.transaction():  # called afresh, so that it lands where it was legal
+            desk.remove(event.id, event.version)
+            desk.call(seat)
+
+    items = [Item(match.names[seat], session.closer(give_to, seat)) for seat in _nearest(match, event.seat)]
+    return choose(session, "Who was it really?", event.text, items)
+
+
+def wrong_card(session: Session, event: EventView) -> Page:
+    desk = session.umpire.desk
+    cards = [Card.parse(code) if code else None for code in event.cards]
+
+    def picker(_: Session, place: int) -> Page:
+        likeliest = Card.parse(event.runner_up) if event.runner_up and len(cards) == 1 else cards[place]
+        chosen = partial(desk.change_card, event.id, event.version, place=place)
+        return CardPicker(session, event.text, chosen, likeliest or DECK[0])
+
+    whole_hand = "CARDS" in GAMES[session.match.game].moves.get(event.verb, "")
+    if len(cards) == 1 and not whole_hand:
+        return picker(session, 0)
+    items = [
+        Item(card.label if card else f"{_UNREAD} ({place + 1})", session.opener(picker, place))
+        for place, card in enumerate(cards)
+    ]
+    if whole_hand and (known := [card for card in cards if card]) == cards:
+        items += _resizing(session, event, known)
+    return choose(session, "Which card is wrong?", event.text, items)
+
+
+def _resizing(session: Session, event: EventView, hand: Sequence[Card]) -> list[Item]:
+    change = partial(session.umpire.desk.change_hand, event.id, event.version)
+    add = session.opener(CardPicker, event.text, lambda card: change([*hand, card]), DECK[0])
+    return [
+        Item("One is missing", add),
+        *(
+            Item(f"No {card.label}", session.closer(change, [*hand[:place], *hand[place + 1 :]]))
+            for place, card in enumerate(hand)
+        ),
+    ]
+
+
+@dataclass
+class CardPicker:
+    session: Session
+    about: str
+    chosen: Callable[[Card], None]
+    card: Card
+
+    def __call__(self) -> Screen:
+        keys = (
+            self.session.back_key,
+            Key("Rank", self._next_rank),
+            Key("Suit", self._next_suit) if self.card.suit else None,
+            Key("OK", self.session.closer(self.chosen, self.card)),
+        )
+        return Screen(forms.card("Which card was it?", self.card.label, self.about), keys, engrossing=True)
+
+    def _next_rank(self) -> None:
+        if self.card.rank is Rank.KING and self.session.match.options.get("jokers"):
+            self.card = JOKER
+        else:
+            self.card = Card(Rank(self.card.rank % Rank.KING + 1), self.card.suit or Suit.SPADES)
+
+    def _next_suit(self) -> None:
+        suits: list[Suit | None] = [*Suit]
+        self.card = Card(self.card.rank, suits[(suits.index(self.card.suit) + 1) % len(suits)])
+
+
+@dataclass
+class Report:
+    """A foul that the camera could not see. It starts on whoever moved last."""
+
+    session: Session
+    seat: int | None = None
+    kind: int = 0
+
+    def __call__(self) -> Screen:
+        match = self.session.match
+        dealt_in, kinds = [seat.seat for seat in match.round.seats], GAMES[match.game].fouls
+        place = dealt_in.index(self.seat) if self.seat in dealt_in else 0
+        seat, kind = dealt_in[place], kinds[self.kind % len(kinds)]
+        keys = (
+            self.session.back_key,
+            Key("Who", partial(self._set, dealt_in[(place + 1) % len(dealt_in)], self.kind)),
+            Key("What", partial(self._set, seat, self.kind + 1)),
+            Key(
+                "Report", self.session.closer(self.session.umpire.desk.report, seat, kind.name), weighty=True
+            ),
+        )
+        text = f"{match.names[seat]}: {kind.label}\n{kind.remedy}"
+        return Screen(forms.message("Report a foul", text, self.session.turn), keys, engrossing=True)
+
+    def _set(self, seat: int, kind: int) -> None:
+        self.seat, self.kind = seat, kind
+
+
+def _nearest(match: MatchView, seat: int | None) -> list[int]:
+    """The others, neighbours first: an arm is most often taken for the one beside it."""
+    dealt_in = [player.seat for player in match.round.seats]
+    here, count = dealt_in.index(seat) if seat in dealt_in else 0, len(dealt_in)
+    steps = sorted(range(count), key=lambda step: min(step, count - step))
+    return [other for step in steps if (other := dealt_in[(here + step) % count]) != seat]

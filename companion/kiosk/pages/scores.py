@@ -1,0 +1,41 @@
+"""The standings, where a score is also corrected, or kept by hand with no camera."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from companion.kiosk.drawing import forms
+from companion.kiosk.pages.widgets import Item, Menu
+from companion.kiosk.session import Key, Page, Screen, Session
+from companion.rules.games import GAMES
+
+
+def standings(session: Session) -> Page:
+    def items() -> list[Item]:
+        return [
+            Item(f"{row.place}. {row.name}", session.opener(_Adjust, row.seat), str(row.score))
+            for row in session.match.standings
+        ]
+
+    best = "lowest" if GAMES[session.match.game].fewest_wins else "highest"
+    return Menu(session, f"Scores: {best} wins", items, "Change")
+
+
+@dataclass
+class _Adjust:
+    session: Session
+    seat: int
+    points: int = 0
+
+    def __call__(self) -> Screen:
+        row = next(row for row in self.session.match.standings if row.seat == self.seat)
+        body = forms.figure(row.name, str(row.score + self.points), f"was {row.score}" if self.points else "")
+        less, more = Key("-1", partial(self._add, -1)), Key("+1", partial(self._add, 1))
+        return Screen(body, (self.session.back_key, less, more, Key("OK", self._save)), engrossing=True)
+
+    def _add(self, points: int) -> None:
+        self.points += points
+
+    def _save(self) -> None:
+        self.session.back()
+        if self.points:
+            self.session.umpire.desk.score(self.seat, self.points)

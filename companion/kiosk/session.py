@@ -1,0 +1,94 @@
+"""What every page shares: the umpire, the stack of open pages, and the shape of a screen."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from PIL import Image
+
+from companion.errors import CompanionError
+from companion.kiosk.services import Services
+from companion.umpire.umpire import Umpire
+from companion.umpire.view import Lineup, MatchView, View
+
+TURN_S = 2.5  # how long each page of a crowded screen stays
+FORGOTTEN_S = 30.0  # a menu left open this long gives way to the match
+
+Action: TypeAlias = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Key:
+    label: str
+    act: Action
+    weighty: bool = False  # it does nothing until its screen has been up long enough to be seen
+
+
+@dataclass(frozen=True)
+class Screen:
+    body: Image.Image
+    keys: tuple[Key | None, Key | None, Key | None, Key | None]
+    subject: Hashable = None  # when it changes, this is a new screen and not the old one redrawn
+    stays_s: float = FORGOTTEN_S
+    engrossing: bool = False  # a new foul chirps, but waits for this to be finished
+    live: bool = False  # redrawn several times a second
+    left: Action | None = None  # done when another screen takes its place
+    due: Action | None = None  # done now, with no press, as its time has come
+
+
+Page: TypeAlias = Callable[[], Screen]
+
+
+@dataclass
+class Session:
+    umpire: Umpire
+    services: Services
+    clock: Callable[[], float]
+    troubles: tuple[str, ...] = ()
+    turn: int = 0  # how many TURN_S the present screen has been up
+    pages: list[Page] = field(default_factory=list)  # over the screen of the table, the top one last
+    draft: Lineup | None = None  # the next match, where it differs from the last
+    put_off: set[Hashable] = field(default_factory=set)  # questions
+    _match_id: int | None = None
+
+    @property
+    def view(self) -> View:
+        return self.umpire.view
+
+    @property
+    def match(self) -> MatchView:
+        if self.view.match is None:
+            raise CompanionError("no match is being played")
+        return self.view.match
+
+    @property
+    def back_key(self) -> Key:
+        return Key("Back", self.back)
+
+    def open(self, page: Page) -> None:
+        self.follow_match()
+        self.pages.append(page)
+
+    def opener(self, page: Callable[..., Page], *arguments: object) -> Action:
+        """An action that opens `page(session, *arguments)`."""
+        return lambda: self.open(page(self, *arguments))
+
+    def closer(self, act: Callable[..., object], *arguments: object) -> Action:
+        """An action that does something, and returns to the table."""
+
+        def act_and_close() -> None:
+            self.pages.clear()
+            act(*arguments)
+
+        return act_and_close
+
+    def back(self) -> None:
+        del self.pages[-1:]
+
+    def follow_match(self) -> None:
+        """Pages that were opened for one match mean nothing in another, which a phone may have started."""
+        match_id = self.view.match.id if self.view.match else None
+        if match_id != self._match_id:
+            self._match_id, self.draft = match_id, None
+            self.pages.clear()
+            self.put_off.clear()

@@ -1,0 +1,101 @@
+"""A whole box on a desk: pressed by its pins, read from its bus, with a clock that is wound by hand."""
+
+from companion.devices.mock_panel import MockPanel
+from companion.kiosk.kiosk import GUARD_S, Kiosk
+from companion.kiosk.session import TURN_S
+from companion.rules.header import make_header
+from companion.umpire.loop import Loop
+from companion.umpire.umpire import Umpire
+from tests import pixels
+
+NAMES = "Anu, Biju, Chitra"
+FALSE_STRIKE = "p1 play AS; p2 play 5H; p1 collect; p1 play 2D; p2 play KD; p3 play 4D; clear; p2 play 4S"
+
+
+class Box:
+    def __init__(self, services=None, store=None):
+        self.now, self.presses, self.troubles = 0.0, 0, []
+        self.umpire = Umpire(store)
+        self._loop = Loop(self.umpire)
+        self._jobs = []
+        self.panel = MockPanel(lambda press: self._submit(lambda _: self.kiosk.press(press)))
+        self.kiosk = Kiosk(self.umpire, self.panel, services, lambda: self.now)
+        self._loop.on_view.append(self.kiosk.show)
+        self._loop.trouble_sources.append(lambda: self.troubles)
+        self._settle()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.panel.close()
+
+    @property
+    def match(self):
+        return self.umpire.view.match
+
+    def do(self, job):
+        """As the camera or a phone would."""
+        self._submit(job)
+        self._settle()
+
+    def start(self, game, players=NAMES, options=()):
+        self.do(lambda umpire: umpire.start(make_header(game, players, options=options, live=True)))
+
+    def moves(self, text):
+        for move in text.split(";"):
+            self.do(lambda umpire, move=move: umpire.desk.insert(move.strip()))
+
+    def wait(self, seconds):
+        self.now += seconds
+        self.kiosk.beat()
+        self.kiosk.beat()
+        self._settle()
+
+    def press(self, button, hold=False):
+        self.presses += 1
+        self.panel.press(button, hold)
+        self._settle()
+
+    def tap(self, *labels):
+        """Look, find the button with that label over it, and press it."""
+        for label in labels:
+            self.wait(GUARD_S + 0.01)
+            button = pixels.button(self.panel.picture(), label)
+            assert button, f"no button says {label!r}: {self.kiosk.labels}"
+            self.press(button)
+
+    def pick(self, *rows):
+        """Go down a menu to each row, and choose it."""
+        for row in rows:
+            for _ in range(30):
+                if pixels.highlighted(self.panel.picture(), row):
+                    break
+                self.tap("▼")
+            else:
+                raise AssertionError(f"no row says {row!r}")
+            self.press(4)
+
+    def shows(self, text):
+        return pixels.shows(self.panel.picture(), text)
+
+    def comes_round(self, text, turns=8):
+        """Whether it is on any page of this screen."""
+        for _ in range(turns):
+            if self.shows(text):
+                return True
+            self.wait(TURN_S)
+        return False
+
+    def offers(self, label):
+        return pixels.button(self.panel.picture(), label) is not None
+
+    def _submit(self, job):
+        self._jobs.append(self._loop.submit(job))
+
+    def _settle(self):
+        self._loop.step()
+        while self._jobs:
+            self._loop.step()
+            self._jobs.pop(0).result(0)
+        assert not any("went wrong" in trouble for trouble in self._loop.view.troubles)

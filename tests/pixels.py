@@ -1,0 +1,60 @@
+"""Reads the display as a person would: from its pixels alone."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
+
+from companion.kiosk.drawing.canvas import BODY_HEIGHT, LABEL_WIDTH
+from companion.kiosk.drawing.lettering import FACES, SMALL, strip
+
+
+def shows(picture: Image.Image, text: str) -> bool:
+    """Whether the text is there, in any type, light or dark, on one line or wrapped over several."""
+    pixels = np.array(picture.convert("1")) != 0
+    return any(_wrapped(lit, text.split(), face) for face in FACES for lit in (pixels, ~pixels))
+
+
+def highlighted(picture: Image.Image, text: str) -> bool:
+    """Whether the text is dark on light, as the chosen row of a menu is."""
+    pixels = np.array(picture.convert("1")) != 0
+    return any(_find(pixels, ~_ink(text, face)) is not None for face in FACES)
+
+
+def button(picture: Image.Image, label: str) -> int | None:
+    """The number of the button that has this label over it."""
+    pixels, wanted = np.array(picture.convert("1")) != 0, _ink(label, SMALL)
+    for number in range(4):
+        left = number * (LABEL_WIDTH + 1)
+        cell = pixels[BODY_HEIGHT:, left : left + LABEL_WIDTH + 1].copy()
+        cell[cell.sum(axis=1) == LABEL_WIDTH - 2] = False  # the rule over the label
+        if cell.any() and np.array_equal(_trimmed(cell), wanted):
+            return number + 1
+    return None
+
+
+def _wrapped(pixels, words, face):
+    for count in range(len(words), 0, -1):
+        top = _find(pixels, _ink(" ".join(words[:count]), face))
+        if top is not None and (count == len(words) or _wrapped(pixels[top + 1 :], words[count:], face)):
+            return True
+    return False
+
+
+def _find(pixels, ink):
+    if ink.shape[0] > pixels.shape[0] or ink.shape[1] > pixels.shape[1]:
+        return None
+    windows = sliding_window_view(pixels, ink.shape)
+    row = np.diff(ink).sum(axis=1).argmax()  # the busiest first, as it rules out nearly every place
+    for top, left in np.argwhere((windows[:, :, row] == ink[row]).all(axis=2)):
+        if np.array_equal(windows[top, left], ink):
+            return top
+    return None
+
+
+def _ink(text, face):
+    return _trimmed(np.array(strip(text, face)) != 0)
+
+
+def _trimmed(pixels):
+    rows, columns = np.nonzero(pixels)
+    return pixels[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
