@@ -1,0 +1,102 @@
+"""The gestures that a perfect observer would report of a timeline, with no pixels."""
+
+import cmath
+import math
+from collections.abc import Iterator
+from itertools import count
+
+from companion import gestures
+from companion.frames import Point, Reading
+from companion.gestures import Arm, Gesture, Lying, Side
+from companion.sim.lens import Lens
+from companion.sim.timeline import CARD_LENGTH, CARD_WIDTH, Act, Limb, Piece, Pose, Timeline
+
+
+class Observer:
+    """Remembers what lies on the table from one timeline to the next."""
+
+    def __init__(self, lens: Lens) -> None:
+        self._lens = lens
+        self._ids = count(1)
+        self._lying: dict[Piece, tuple[Lying, Pose]] = {}  # lowest first
+        self._arms: dict[int, Arm] = {}
+
+    def watch(self, timeline: Timeline) -> Iterator[Gesture]:
+        for act in sorted(timeline.acts, key=lambda act: act.time):
+            if act.kind == "hide":
+                yield gestures.LostTrack(act.time, "something is in the way")
+                yield gestures.Recovered(act.time + act.seconds, self._forget_ids())
+            elif act.limb is None:
+                yield gestures.Laid(
+                    act.time, self._see(act.pieces[0], act.pieces[0].track.at(0), next(self._ids)), None
+                )
+            elif act.kind == "leave":
+                if arm := self._arms.pop(act.visit, None):
+                    yield gestures.Withdrew(act.time, arm, arm.entry)
+            elif self._lens.sees(act.place):
+                yield from self._gestures(act, self._arm(act, act.limb))
+
+    def _gestures(self, act: Act, arm: Arm) -> Iterator[Gesture]:
+        if act.kind == "pause":
+            yield gestures.Paused(
+                act.time, arm, self._point(act.place), act.seconds, self._top(act), act.took
+            )
+        elif act.kind == "lift":
+            if cards := tuple(self._lying.pop(piece)[0] for piece in act.pieces if piece in self._lying):
+                yield gestures.Removed(act.time, cards, arm)
+        elif act.kind == "land":
+            yield gestures.Laid(
+                act.time, self._see(act.pieces[0], act.pieces[0].track.at(act.time), next(self._ids)), arm
+            )
+        elif act.pieces[0] in self._lying:
+            was, _ = self._lying[act.pieces[0]]
+            card = self._see(act.pieces[0], act.pieces[0].track.at(act.time), was.id)
+            turned = act.kind == "turn"
+            yield (
+                gestures.Turned(act.time, card, arm)
+                if turned
+                else gestures.Moved(act.time, card, arm, was.pose)
+            )
+
+    def _see(self, piece: Piece, pose: Pose, identity: int) -> Lying:
+        ends = [
+            self._lens.project(pose.place + cmath.rect(half, pose.angle))
+            for half in (-CARD_LENGTH / 2, CARD_LENGTH / 2)
+        ]
+        along = ends[1] - ends[0]
+        seen = gestures.Pose(self._point(pose.place), cmath.phase(along) % math.pi, abs(along))
+        reading = Reading(piece.card, 1.0, sure=True) if piece.card and pose.face_up else None
+        under = tuple(
+            card.id
+            for other, (card, lies) in reversed(self._lying.items())
+            if lies.layer < pose.layer and other is not piece and lies.overlaps(pose)
+        )
+        card = Lying(identity, seen, pose.face_up, reading, under)
+        self._lying[piece] = card, pose
+        return card
+
+    def _top(self, act: Act) -> int | None:
+        for card, pose in reversed(self._lying.values()):
+            offset = (act.place - pose.place) * cmath.rect(1, -pose.angle)
+            if abs(offset.real) < CARD_LENGTH / 2 and abs(offset.imag) < CARD_WIDTH / 2:
+                return card.id
+        return None
+
+    def _forget_ids(self) -> tuple[Lying, ...]:
+        before, self._lying = self._lying, {}
+        return tuple(self._see(piece, pose, next(self._ids)) for piece, (_, pose) in before.items())
+
+    def _arm(self, act: Act, limb: Limb) -> Arm:
+        if act.visit not in self._arms:
+            entry = self._point(self._lens.edge(limb.shoulder - act.place, act.place))
+            self._arms[act.visit] = Arm(act.visit, entry, self._side(entry))
+        return self._arms[act.visit]
+
+    def _side(self, entry: Point) -> Side:
+        if abs(entry[0]) / self._lens.shape.real > abs(entry[1]) / self._lens.shape.imag:
+            return "left" if entry[0] < 0 else "right"
+        return "top" if entry[1] < 0 else "bottom"
+
+    def _point(self, place: complex) -> Point:
+        point = self._lens.project(place)
+        return point.real, point.imag

@@ -1,0 +1,78 @@
+"""Sets the table for a match, and stages one round after another."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from random import Random
+
+from companion.cards import DECK
+from companion.rules.events import Event
+from companion.rules.header import Header
+from companion.rules.match import Match
+from companion.sim.lens import Lens
+from companion.sim.moves import dealing, mess
+from companion.sim.moves.acting import Actors, PairActors, SlotActors, TrickActors, act_out
+from companion.sim.moves.layout import Place, lay_out
+from companion.sim.moves.script import penalties, rule_on
+from companion.sim.moves.slots import SlotTable
+from companion.sim.moves.stage import Stage
+from companion.sim.setting import Setting, Staging, invite, seat_directions
+from companion.sim.timeline import Timeline
+
+SQUARE_SHARE = 0.35  # of tables that keep their four cards in a square
+MOST_ROWS = 6  # more players than this have no room for rows
+SHORT_PACK_DEALT = 23
+ADMIRING = 2.5  # seconds that the table looks at a round's result
+
+
+def set_table(header: Header, staging: Staging) -> tuple[Setting, tuple[Place, ...]]:
+    """The camera and the people, and in a game with slots, each player's place."""
+    random = Random(f"setting {staging.seed}")
+    directions = seat_directions(len(header.players), header.clockwise)
+    shape = complex(*staging.size) / max(staging.size)
+    lens = Lens(tilt=staging.tilt, stands=random.choice((1j, 1j, -1j, 1, -1)), shape=shape)
+    places: tuple[Place, ...] = ()
+    if header.game.layout == "slots":
+        lens, places = lay_out(
+            lens, directions, random.random() < SQUARE_SHARE or len(directions) > MOST_ROWS
+        )
+    return Setting(staging, lens, invite(directions, random)), places
+
+
+class Director:
+    def __init__(self, header: Header, staging: Staging) -> None:
+        self.setting, places = set_table(header, staging)
+        self._match = Match(header)
+        self._stage = Stage(self.setting)
+        self._actors = self._cast(header, places)
+        mess.lay_clutter(self._stage)
+
+    def stage_round(self, events: Iterable[Event]) -> list[Event]:
+        """Deal and play a round, and return its events with the times at which they happened."""
+        stage, match = self._stage, self._match
+        dealer = match.round.setup.dealer or 0
+        seen = self.setting.staging.deal or match.carry.number > 1
+        if seen:
+            dealing.shuffle(stage, dealer)
+        self._actors.deal(dealer, penalties(match), seen=seen)
+        cues = rule_on(match, events)
+        act_out(stage, self._actors, cues)
+        stage.settle()
+        stage.now += ADMIRING
+        return [replace(cue.event, time=cue.time) for cue in cues]
+
+    def next_round(self, event: Event) -> Event:
+        """The next dealer gathers up the cards."""
+        self._match.apply(event, -1)
+        dealing.gather(self._stage, self._match.round.setup.dealer or 0)
+        return replace(event, time=self._stage.now)
+
+    def cut(self) -> Timeline:
+        return self._stage.cut()
+
+    def _cast(self, header: Header, places: tuple[Place, ...]) -> Actors:
+        options = header.all_options
+        if header.game.layout == "tricks":
+            return TrickActors(self._stage)
+        if header.game.layout == "pairs":
+            return PairActors(self._stage, SHORT_PACK_DEALT if options["short-pack"] else len(DECK) - 1)
+        return SlotActors(self._stage, SlotTable(self._stage, places, len(DECK) + int(options["jokers"])))

@@ -1,0 +1,99 @@
+"""The table while its movements are being planned."""
+
+import cmath
+import math
+from collections.abc import Iterable
+from itertools import count
+from random import Random
+
+from companion.cards import Card
+from companion.sim.setting import Mess, Person, Setting
+from companion.sim.timeline import Act, Limb, Piece, Pose, Prop, Timeline, Track, View
+
+OUT_OF_SIGHT = 150.0  # mm beyond the picture's edge, where players hold their cards
+SHOULDER_BEYOND = 430.0  # mm beyond the picture's edge
+SHOULDER_ASIDE = math.radians(11)  # round the table from the middle of the seat
+HOLDING_HEIGHT = 55.0  # mm
+
+
+class Stage:
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.random = Random(f"moves {setting.staging.seed}")
+        self.now = 0.5  # the earliest that the next move may begin
+        self.lying: list[Piece] = []  # in the order that they landed
+        self.reserved: list[Pose] = []  # where cards may come to lie, so nothing else is put there
+        self.visits = count(1)
+        limbs = [
+            self._limb(seat, person, person.left_handed != spare)
+            for seat, person in enumerate(setting.people)
+            for spare in (False, True)
+        ]
+        self._homes = {(limb.seat, limb.left): limb.track.last for limb in limbs}
+        self.timeline = Timeline(0, 0, limbs, [], Track(View()))
+
+    @property
+    def seats(self) -> range:
+        return range(len(self.setting.people))
+
+    def limb(self, seat: int, *, spare: bool = False) -> Limb:
+        """The arm that a player plays with, or the other one."""
+        return self.timeline.limbs[2 * seat + spare]
+
+    def home(self, limb: Limb) -> Pose:
+        return self._homes[limb.seat, limb.left]
+
+    def facing(self, seat: int) -> complex:
+        return self.setting.people[seat].facing
+
+    def sometimes(self, mess: Mess, chance: float) -> bool:
+        return mess in self.setting.staging.mess and self.random.random() < chance
+
+    def scatter(self, radius: float) -> complex:
+        return cmath.rect(radius * math.sqrt(self.random.random()), self.random.uniform(0, math.tau))
+
+    def wait(self, least: float, most: float) -> None:
+        self.now += self.random.uniform(least, most)
+
+    def settle(self) -> None:
+        """Wait until every playing arm has finished."""
+        self.now = max(self.now, *(self.limb(seat).track.free for seat in self.seats))
+
+    def add(self, card: Card | None, pose: Pose, time: float, *, stack: bool = False) -> Piece:
+        piece = Piece(card, Track(pose), time, stack=stack)
+        self.timeline.pieces.append(piece)
+        return piece
+
+    def find_lying(self, card: Card | None, pose: Pose, *, stack: bool = False) -> Piece:
+        """A card that is on the table before the camera starts."""
+        piece = self.add(card, pose, 0, stack=stack)
+        self.lying.append(piece)
+        self.timeline.acts.append(Act("land", 0, pieces=(piece,)))
+        return piece
+
+    def retire(self, pieces: Iterable[Piece], time: float) -> None:
+        for piece in list(pieces):
+            piece.until = time
+            if piece in self.lying:
+                self.lying.remove(piece)
+
+    def is_clear(self, pose: Pose, margin: float) -> bool:
+        taken = [*self.reserved, *(prop.track.last for prop in self.timeline.props)]
+        return not any(pose.overlaps(other, margin) for other in taken)
+
+    def cut(self) -> Timeline:
+        """Hand over all that was planned since the last cut. The table must be bare, or the evening over."""
+        done = self.timeline
+        tracks = [*(limb.track for limb in done.limbs), *(prop.track for prop in done.props)]
+        self.now = done.end = max(self.now, done.view.free, *(track.free for track in tracks))
+        limbs = [Limb(limb.seat, limb.shoulder, limb.left, Track(limb.track.last)) for limb in done.limbs]
+        props = [Prop(prop.kind, Track(prop.track.last), prop.seat) for prop in done.props]
+        self.timeline = Timeline(done.end, done.end, limbs, props, Track(done.view.last))
+        return done
+
+    def _limb(self, seat: int, person: Person, left: bool) -> Limb:
+        aside = min(SHOULDER_ASIDE, math.tau / len(self.setting.people) / 7)
+        direction = person.facing * cmath.rect(1, aside if left else -aside)
+        edge = self.setting.lens.edge(direction)
+        home = Pose(edge + direction * OUT_OF_SIGHT, height=HOLDING_HEIGHT, curl=1)
+        return Limb(seat, edge + direction * SHOULDER_BEYOND, left, Track(home))

@@ -1,0 +1,87 @@
+"""A game acted out on the simulated table: frames or gestures to feed in, and the truth to check against."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from companion.cards import Card
+from companion.gestures import Gesture
+from companion.rules.events import Event
+from companion.rules.header import Header
+from companion.rules.record import read_record, write_record
+from companion.sim.ideal import Observer
+from companion.sim.moves.director import Director
+from companion.sim.players.play import events_of, play_match
+from companion.sim.setting import Setting, Staging
+from companion.sim.timeline import Timeline
+
+if TYPE_CHECKING:
+    from companion.sim.camera import SimulatedCamera
+
+
+@dataclass(frozen=True, slots=True)
+class Landing:
+    """A card that was laid face up."""
+
+    time: float
+    seat: int
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    header: Header
+    setting: Setting
+    timeline: Timeline
+    events: tuple[Event, ...]  # the script, with the time at which each event happened
+
+    @property
+    def seconds(self) -> float:
+        return self.timeline.end
+
+    @property
+    def record(self) -> str:
+        return write_record(self.header, self.events)
+
+    @property
+    def landings(self) -> list[Landing]:
+        return [
+            Landing(act.time, act.limb.seat, piece.card)
+            for act in sorted(self.timeline.acts, key=lambda act: act.time)
+            for piece in act.pieces
+            if act.kind == "land" and act.limb and piece.card and piece.track.at(act.time).face_up
+        ]
+
+    def gestures(self) -> list[Gesture]:
+        """What a perfect observer would report."""
+        return list(Observer(self.setting.lens).watch(self.timeline))
+
+    def camera(self) -> "SimulatedCamera":
+        from companion.sim.camera import SimulatedCamera  # gestures alone need no OpenCV
+
+        return SimulatedCamera(self.setting, [self.timeline])
+
+
+def enact(header: Header, events: Iterable[Event], staging: Staging) -> Scene:
+    """Act out a script. Its times matter only in a race: two cards on the discards within 0.8 s."""
+    director = Director(header, staging)
+    timed: list[Event] = []
+    moves: list[Event] = []
+    for event in events:
+        if event.verb == "round":
+            timed += [*director.stage_round(moves), director.next_round(event)]
+            moves = []
+        else:
+            moves.append(event)
+    timed += director.stage_round(moves)
+    return Scene(header, director.setting, director.cut(), tuple(timed))
+
+
+def simulate(header: Header, staging: Staging, cheats: Iterable[str | None] = (None,)) -> Scene:
+    """Bots play one round for each of `cheats`: the kind of foul to commit in it, or None."""
+    return enact(header, events_of(play_match(header, staging.seed, cheats)), staging)
+
+
+def enact_record(text: str, staging: Staging) -> Scene:
+    record = read_record(text)
+    return enact(record.header, record.events, staging)
