@@ -3,10 +3,11 @@
 from companion.readers.pairs import PairsReader
 from companion.readers.reader import Reader
 from companion.readers.seating import Seating
+from companion.readers.slots.reader import SlotsReader
 from companion.readers.tricks.reader import TricksReader
 from companion.rules.game import Layout
 
-_READERS: dict[Layout, type[Reader]] = {"tricks": TricksReader, "pairs": PairsReader}
+_READERS: dict[Layout, type[Reader]] = {"tricks": TricksReader, "pairs": PairsReader, "slots": SlotsReader}
 
 
 def reader_for(layout: Layout, seating: Seating) -> Reader:

@@ -10,7 +10,7 @@ from companion.readers.reader import Reader, Reports
 from companion.readers.reports import Dealt, PlayedOn, PutRight
 from companion.readers.seating import Seating
 from companion.rules.events import UNREAD, Event, Reading
-from companion.rules.gulam_chor import GulamChorRound, is_pair
+from companion.rules.gulam_chor.round import GulamChorRound, is_pair
 
 MATE_SECONDS = 2.0  # how long a card waits for a better mate than one that does not match
 TOGETHER_SECONDS = 3.0  # two cards laid further apart than this were not offered as a pair

@@ -18,6 +18,7 @@ from companion.rules.rulings import Foul
 
 Reports: TypeAlias = Iterator[Report]
 
+LONGEST_WAIT_SECONDS = 10  # of anything that a reader waits for
 FIRST_LOOK_SECONDS = 1.0  # a card that shows this soon with no arm was there already
 
 
@@ -51,9 +52,11 @@ class Reader(ABC):
 
     def finish(self, match: Callable[[], Match]) -> Reports:
         """Report whatever is still waiting, as nothing more will be seen."""
-        now = self.now
-        yield from self.tick(math.inf, match)
-        self.now = now
+        if self._began is not None:
+            now = self.now
+            for second in range(1, LONGEST_WAIT_SECONDS + 1):
+                yield from self.tick(now + second, match)
+            self.now = now
 
     @abstractmethod
     def on_gesture(self, gesture: Gesture) -> Reports:
@@ -108,6 +111,22 @@ class Reader(ABC):
         earlier = {at for at, _ in self.match.events}
         yield Seen(event, evidence or Evidence(), before if before in earlier else None)
         return next((at for at, _ in self.match.events if at not in earlier), None)
+
+    def say_in_order(
+        self, event: Event, evidence: Evidence | None = None
+    ) -> Generator[Report, None, int | None]:
+        """Report a move that took a while to understand, ahead of those that came after it."""
+        before = None
+        for at, other in reversed(self.match.events):
+            if (
+                other.time is None
+                or event.time is None
+                or other.time <= event.time
+                or other.verb == "lost-track"
+            ):
+                break
+            before = at
+        return (yield from self.say(event, evidence, before))
 
     def event_at(self, at: int | None) -> Event | None:
         """A move as it stands now, after any correction."""

@@ -14,6 +14,7 @@ from companion.rules.events import PENALTY_SLOT, SLOTS, UNSEEN_SLOT, Slot
 # Distances are in card lengths.
 SAME_PLACE = 0.4  # two cards side by side are at least 0.7 apart
 ON_CARD = 0.7  # from a card's centre to just past its corner
+DECK_REACH = 0.9  # a quick hand turns back before it is seen to get there
 PILE_SPREAD = 1.3  # how far from the pile a thrown card may stop
 BESIDE_HAND = 2.0  # from a penalty card to the nearest slot
 DECK_SHARE = 0.6  # the deck is nearer the middle than this share of the way to the hands
@@ -36,30 +37,32 @@ def lengths_between(pose: Pose, place: Point) -> float:
 
 
 class Layout:
-    def __init__(self, deck: Pose, pile: Pose | None, spots: list[Spot]) -> None:
-        self.deck, self.pile, self.spots = deck, pile, spots
+    """Backs are harder to see than faces, so any part of it may be unknown."""
+
+    def __init__(
+        self, deck: Pose | None = None, pile: Pose | None = None, spots: Iterable[Spot] = ()
+    ) -> None:
+        self.deck, self.pile, self.spots = deck, pile, list(spots)
 
     @staticmethod
-    def find(cards: Iterable[Lying], seating: Seating, sizes: Mapping[int, int]) -> "Layout | None":
-        """`sizes` says how many cards each seat should have. There is no layout until most of them lie out."""
+    def find(cards: Iterable[Lying], seating: Seating, sizes: Mapping[int, int]) -> "Layout":
+        """`sizes` says how many cards each seat should have."""
         cards = _one_a_place(list(cards))
-        backs = [card for card in cards if not card.face_up]
-        if not backs or len(cards) <= sum(sizes.values()) * 0.6:
-            return None
-        middle = _centre(cards)
-        deck = min(backs, key=lambda card: math.dist(card.pose.centre, middle))
-        inner = DECK_SHARE * median(math.dist(card.pose.centre, middle) for card in cards)
-        if math.dist(deck.pose.centre, middle) > inner:
-            return None
-        discards = [c for c in cards if c.face_up and lengths_between(deck.pose, c.pose.centre) < BESIDE_HAND]
-        outer = [
+        dealt = len(cards) > sum(sizes.values()) * 0.75
+        middle = _centre(cards) if dealt else (0.0, 0.0)
+        reach = median(math.dist(card.pose.centre, middle) for card in cards) * DECK_SHARE if dealt else 0.0
+        inner = [
             card
-            for card in cards
-            if card not in discards and lengths_between(deck.pose, card.pose.centre) > ON_CARD
+            for card in sorted(cards, key=lambda card: math.dist(card.pose.centre, middle))
+            if math.dist(card.pose.centre, middle) < max(reach, PILE_SPREAD * card.pose.length)
         ]
+        deck = next((card for card in inner if not card.face_up), None)
+        discards = [card for card in cards if card.face_up and card in inner]
+        outer = [card for card in cards if card not in discards and card is not deck]
+        outer = [card for card in outer if not deck or lengths_between(deck.pose, card.pose.centre) > ON_CARD]
         hands = _share_out(outer, seating, sizes)
         spots = [spot for seat, hand in hands.items() for spot in _name_slots(seat, hand, middle)]
-        return Layout(deck.pose, discards[-1].pose if discards else None, spots)
+        return Layout(deck.pose if deck else None, discards[-1].pose if discards else None, spots)
 
     def hand(self, seat: int) -> list[Spot]:
         return [spot for spot in self.spots if spot.seat == seat]
@@ -71,28 +74,35 @@ class Layout:
         spot = min(self.spots, key=lambda spot: lengths_between(spot.pose, place), default=None)
         return spot if spot and lengths_between(spot.pose, place) < within else None
 
-    def at_deck(self, place: Point, within: float = ON_CARD) -> bool:
-        gap = lengths_between(self.deck, place)
-        return gap < within and (self.pile is None or gap < lengths_between(self.pile, place))
+    def at_deck(self, place: Point) -> bool:
+        from_pile = lengths_between(self.pile, place) if self.pile else math.inf
+        if self.deck is None:
+            return ON_CARD < from_pile < BESIDE_HAND and not self.spot_at(place)
+        return lengths_between(self.deck, place) < min(from_pile, DECK_REACH) and not self.spot_at(place)
 
-    def in_middle(self, place: Point) -> bool:
-        """Whether it is by the deck or the discards, and not by a hand."""
-        gap = min(lengths_between(pose, place) for pose in (self.deck, self.pile) if pose)
-        if self.spot_at(place, within=min(gap, ON_CARD)):
+    def in_middle(self, pose: Pose) -> bool:
+        """Whether a card is by the deck or the discards, and not by a hand."""
+        known = [lengths_between(each, pose.centre) for each in (self.deck, self.pile) if each]
+        gap = min(known, default=lengths_between(pose, (0.0, 0.0)))
+        if self.spot_at(pose.centre, within=min(gap, ON_CARD)):
             return False
-        return gap < PILE_SPREAD or not self.spot_at(place, within=min(gap, BESIDE_HAND))
+        if self.pile:
+            return gap < PILE_SPREAD
+        return gap < BESIDE_HAND and not self.spot_at(pose.centre, within=gap * DECK_SHARE)
 
-    def put(self, card: Lying, by: int | None) -> Spot | None:
-        """Give a card that landed by a hand its spot: its old one, an empty one, or a new one."""
+    def put(self, card: Lying, seats: Sequence[int]) -> Spot:
+        """Give a card its spot: its old one, an empty one, or a new one. `seats` may have laid it."""
         place = card.pose.centre
         near = sorted(self.spots, key=lambda spot: lengths_between(spot.pose, place))
         near = [spot for spot in near if lengths_between(spot.pose, place) < BESIDE_HAND]
-        if not near:
-            return None
-        spot = self.holding(card.id) or self._reuse(card.pose, near)
+        spot = self.holding(card.id) or (self._reuse(card.pose, near) if near else None)
         if spot is None:
-            seat = by if by in {each.seat for each in near} else near[0].seat
-            assert seat is not None
+            owners = [each.seat for each in near]
+            seat = (
+                seats[0]
+                if len(seats) == 1 and (seats[0] in owners or not self.hand(seats[0]))
+                else [*owners, *seats][0]
+            )
             neighbour = next((each for each in near if each.seat == seat and each.name != PENALTY_SLOT), None)
             sideways = neighbour is not None and _crosses(neighbour.pose.angle, card.pose.angle)
             spot = Spot(seat, PENALTY_SLOT if sideways else UNSEEN_SLOT, card.pose, None)

@@ -12,7 +12,7 @@ from companion.readers.seating import Seating
 from companion.readers.tricks.middle import Middle
 from companion.readers.tricks.sweeps import Played, Sweep
 from companion.rules.events import Event
-from companion.rules.kazhuta.round import OPENER
+from companion.rules.kazhuta.turns import OPENER
 from companion.rules.rulings import Foul
 
 SWEEP_SECONDS = 3.0  # by when swept cards have got to where they are going

@@ -1,0 +1,87 @@
+"""`companion watch`: referee a recorded video, through the same code as live play."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import click
+
+from companion.cli.batch import for_each_file, json_option
+from companion.cli.report import Report, show_report
+from companion.cli.scan_video import with_progress
+from companion.devices.video import VideoFile
+from companion.errors import CompanionError
+from companion.rules.header import Header, make_header
+from companion.table.evidence import read_again
+from companion.table.table import Table
+from companion.umpire.umpire import Umpire
+from companion.vision.recogniser import Recogniser
+
+
+@click.command()
+@click.argument("video")
+@click.option("--game", required=True, help="kazhuta, gulam-chor, dutch or kabloosh.")
+@click.option("--players", required=True, metavar="N|NAME,NAME,…", help="In playing order, from the bottom.")
+@click.option("--dealer", metavar="pN", help="Who dealt first: by default the last seat, or ? if unknown.")
+@click.option(
+    "--option", "options", multiple=True, metavar="NAME[=VALUE]", help="A house rule; may be repeated."
+)
+@click.option("--record", metavar="OUT.game", help="Write what was seen as a game record.")
+@json_option
+def watch(
+    video: str,
+    game: str,
+    players: str,
+    dealer: str | None,
+    options: tuple[str, ...],
+    record: str | None,
+    as_json: bool,
+) -> None:
+    """Referee a video from a fixed camera above the table."""
+
+    def work(file: str) -> Report:
+        header = make_header(game, players, -1 if dealer is None else dealer, options, live=True)
+        if record is not None:
+            _check_writable(record, file)
+        text = watch_video(file, header)
+        if record is not None:
+            _write(record, text)
+        return Report.of(text, record or file)
+
+    for_each_file([video], work, as_json=as_json, to_json=Report.to_json, show=show_report)
+
+
+def watch_video(file: str, header: Header) -> str:
+    """The record of what was played."""
+    with VideoFile(file) as video:
+        recogniser = Recogniser()
+        table, umpire = Table(recogniser), Umpire(read_again=partial(read_again, recogniser))
+        umpire.start(header)
+        for frame in with_progress(video, file, video.duration):
+            for gesture in table.see(frame):
+                umpire.see(gesture)
+            umpire.tick(frame.time)
+    for gesture in table.finish():
+        umpire.see(gesture)
+    umpire.finish()
+    return umpire.record()
+
+
+def _check_writable(record: str, video: str) -> None:
+    """Before the video is watched, which takes a while."""
+    path = Path(record)
+    if path.is_dir():
+        raise CompanionError(f"{record}: is a folder")
+    if not path.parent.is_dir():
+        raise CompanionError(f"{record}: there is no such folder")
+    if path.exists() and Path(video).exists() and path.samefile(video):
+        raise CompanionError(f"{record}: the record would overwrite the video")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise CompanionError(f"{record}: permission denied")
+
+
+def _write(record: str, text: str) -> None:
+    try:
+        Path(record).write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise CompanionError(f"{record}: {(error.strerror or 'cannot be written').lower()}") from None

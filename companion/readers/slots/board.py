@@ -1,0 +1,75 @@
+"""What the parts of the slots reader share during one round."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from companion.gestures import Arm
+from companion.readers.reader import Reader
+from companion.readers.slots.layout import Layout, Spot
+from companion.rules.events import UNSEEN_SLOT, Slot
+from companion.rules.slots.round import SlotsRound
+
+TOUCH_MEMORY_SECONDS = 30.0
+PENALTY_SECONDS = 12.0  # after a foul, a reach for the deck is taken to be for the penalty card
+
+
+class Deed(Enum):
+    LIFTED = auto()
+    PUT = auto()
+    SHIFTED = auto()
+    FINGERED = auto()
+
+
+@dataclass(eq=False)
+class Touch:
+    """Something that a hand did at a slot."""
+
+    deed: Deed
+    spot: Spot | None  # none where the slots could not be seen
+    time: float
+    seats: tuple[int, ...]
+    arm: Arm | None
+    explained: bool = False  # by a discard, a snap or a penalty
+    judged: bool = False
+
+    @property
+    def owner(self) -> int:
+        return self.spot.seat if self.spot else self.seats[0]
+
+
+class Board:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.layout = Layout()
+        self.touches: list[Touch] = []
+        self.middle_visits: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=8))  # times, by seat
+        self._owed: dict[int, float] = {}
+
+    @property
+    def round(self) -> SlotsRound:
+        state = self.reader.match.round
+        assert isinstance(state, SlotsRound)
+        return state
+
+    def note(self, touch: Touch) -> None:
+        self.touches = [old for old in self.touches if touch.time - old.time < TOUCH_MEMORY_SECONDS]
+        self.touches.append(touch)
+
+    def put_after(self, lift: Touch) -> Touch | None:
+        later = self.touches[self.touches.index(lift) + 1 :]
+        return next((touch for touch in later if touch.spot is lift.spot and touch.deed is Deed.PUT), None)
+
+    def slot_name(self, spot: Spot | None) -> Slot:
+        return spot.name if spot else UNSEEN_SLOT
+
+    def owe_penalty(self, seat: int) -> None:
+        if self.round.PENALISED:
+            self._owed[seat] = self.reader.now
+
+    def pay_penalty(self, seat: int) -> None:
+        self._owed.pop(seat, None)
+
+    @property
+    def owing(self) -> list[int]:
+        return [seat for seat, since in self._owed.items() if self.reader.now - since < PENALTY_SECONDS]
