@@ -1,0 +1,74 @@
+"""A database of every format must open in every later release.
+
+Never remake a sample that has been released. For a new format: `python -m tests.store.test_samples`.
+"""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+from companion.cards import Card
+from companion.rules.header import make_header
+from companion.rules.record import read_record
+from companion.store.schema import STEPS
+from companion.store.store import Store
+from companion.umpire.history import export_match, import_match, past_matches
+from companion.umpire.umpire import Umpire
+from companion.umpire.view import Manner
+
+SAMPLES = Path(__file__).parent / "samples"
+FINISHED = """game: kabloosh
+players: Anu, Biju, ചിത്ര
+up 7H
+p1 draw
+p1 discard 2C
+p2 show 2S 3S 4S 5S
+p1 show KS 9D 8D 6D
+p3 show 10C 9C 8C 6C
+round
+p3 score 2
+"""
+
+
+def play_an_evening(store):
+    import_match(store, read_record(FINISHED))
+    umpire = Umpire(store)
+    umpire.enrol("Dev")
+    umpire.start(make_header("kazhuta", ["Anu", "Biju", "Chitra"]))
+    for line in ["p1 play AS", "p2 play 5H", "p1 collect", "p1 play 2D", "p2 play KD", "p3 play 4D", "clear"]:
+        umpire.desk.insert(line)
+    umpire.desk.insert("p2 play 9C")
+    misread = umpire.view.match.events[-1]
+    umpire.desk.change_card(misread.id, misread.version, Card.parse("9S"))
+    foul = umpire.view.match.fouls[0]
+    umpire.desk.judge(foul.event, foul.seat, uphold=True)
+    umpire.desk.score(2, 4)
+    umpire.set_manner(Manner.GENTLE)
+
+
+def test_todays_format_has_a_sample():
+    assert (SAMPLES / f"format-{len(STEPS)}.db").exists()
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.db")), ids=lambda path: path.stem)
+def test_a_stored_sample_opens_with_its_scores_and_resumes(tmp_path, sample):
+    shutil.copy(sample, tmp_path / "companion.db")
+    with Store.open(tmp_path) as store:
+        finished, unfinished = past_matches(store)
+        assert (finished.players[2], finished.scores) == ("ചിത്ര", {"p1": 0, "p2": 1, "p3": 2})
+        assert "p2 show 2S 3S 4S 5S" in export_match(store, finished.id)
+        view = Umpire(store).view
+        assert (view.manner, view.match.id, view.match.resumed) == (Manner.GENTLE, unfinished.id, True)
+        assert "Dev" in view.roster
+        assert [(foul.name, foul.kind) for foul in view.match.fouls] == [("Biju", "false-strike")]
+        assert unfinished.scores["p3"] == 4
+        assert store.troubles == ()
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        with Store.open(Path(folder)) as new_store:
+            play_an_evening(new_store)
+        shutil.copy(Path(folder, "companion.db"), SAMPLES / f"format-{len(STEPS)}.db")
