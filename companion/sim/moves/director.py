@@ -19,7 +19,7 @@ from companion.sim.setting import Setting, Staging, invite, seat_directions
 from companion.sim.timeline import Timeline
 
 SQUARE_SHARE = 0.35  # of tables that keep their four cards in a square
-MOST_ROWS = 6  # more players than this have no room for rows
+MOST_ROWS = 5  # more players than this have no room for rows
 SHORT_PACK_DEALT = 23
 ADMIRING = 2.5  # seconds that the table looks at a round's result
 

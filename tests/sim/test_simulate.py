@@ -1,0 +1,58 @@
+from types import SimpleNamespace
+
+import pytest
+
+from companion.rules import make_header, referee
+from companion.sim.demo import DemoTable
+from companion.sim.players.play import cheats_of
+from companion.sim.scene import simulate
+from companion.sim.setting import Mess, Staging
+
+GAMES = "kazhuta", "gulam-chor", "dutch", "kabloosh"
+FOULS = [(game, kind) for game in GAMES for kind in cheats_of(make_header(game, 4))]
+LAYS_A_CARD = "play", "pair", "up", "discard", "replace", "snap"
+
+
+@pytest.mark.parametrize(("seed", "game", "kind"), [(seed, *foul) for seed, foul in enumerate(FOULS)])
+def test_every_card_in_the_script_lands_once_in_view_from_the_right_seat(seed, game, kind):
+    header = make_header(game, 3 + seed % 6)
+    scene = simulate(header, Staging(seed=seed, mess=Mess.ALL, tilt=35 * (seed % 2)), [kind, None])
+    landings = {(landing.time, landing.card): landing.seat for landing in scene.landings}
+    for event in scene.events:
+        if event.verb in LAYS_A_CARD:
+            assert landings[event.time, event.cards[-1].card] == event.seat or event.verb == "up"
+    assert all(scene.setting.lens.sees(act.place) for act in scene.timeline.acts if act.kind == "land")
+    assert [result.finished for result in referee(scene.record).rounds] == [True, True]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_card_or_arm_ever_jumps(game):
+    timeline = simulate(make_header(game, 4), Staging(seed=5, mess=Mess.ALL), [None, None]).timeline
+    lives = [(piece.track, piece.since, min(piece.until, timeline.end)) for piece in timeline.pieces]
+    for track, since, until in [*lives[::5], *((limb.track, 0, timeline.end) for limb in timeline.limbs)]:
+        times = (since + step / 20 for step in range(int((until - since) * 20)))
+        assert all(abs(track.at(time + 0.01).place - track.at(time).place) < 90 for time in times)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_kazhuta_demo_is_over_within_forty_seconds(seed, blind):
+    assert max(DemoTable("kazhuta", seed).camera, key=lambda frame: frame.time).time < 40
+
+
+def test_an_endless_demo_deals_again_and_gives_each_call_once(blind):
+    demo = DemoTable("dutch", 1, endless=True)
+    calls = []
+    while len(calls) < 3:
+        time = demo.camera.read().time
+        calls += [(time, call.time) for call in demo.calls_made_by(time)]
+    assert all(0 <= heard - spoken < 0.04 for heard, spoken in calls)
+    assert len(set(calls)) == 3
+
+
+@pytest.fixture
+def blind(monkeypatch):
+    """Frames that keep their times and have no pictures."""
+    monkeypatch.setattr(
+        "companion.sim.camera.Renderer", lambda setting: SimpleNamespace(picture=lambda *_: None)
+    )
+    monkeypatch.setattr("companion.sim.camera.make_frame", lambda time, _: SimpleNamespace(time=time))
