@@ -70,8 +70,8 @@ class DutchRound(SlotsRound):
         reading = self.identify(event.cards[0], seat)
         if event.seat_sure:
             self.remember(seat, reading)
-        if reading == event.cards[0]:
-            proof = Proof(unsure=self.unless(event.certain), secret=True)
+        if reading.card:
+            proof = Proof(unsure=self.unless(event.seat_sure), secret=True)
             reason = f"{name} turned {reading.label} face up"
             self.accuse("exposed-card", seat, reason, f"{name} turned a card face up", proof)
 
@@ -102,7 +102,7 @@ class DutchRound(SlotsRound):
         """Rule on a snap that does not fit the top discard."""
         seat, name, pile = self.mover(event), self.names[self.mover(event)], self.pile
         if event.slot == PENALTY_SLOT:
-            return self.forbid("wrong-snap", event, "snapped a penalty card", self.unless(reading.sure))
+            return self.forbid("wrong-snap", event, "snapped a penalty card")
         missed = self._missed_chance(reading)
         lost_to_first = missed is not None and missed.discard is pile.top
         if not lost_to_first and any(s != seat and card.matches(reading.card) for s, card in pile.gone_back):
@@ -121,7 +121,7 @@ class DutchRound(SlotsRound):
         cards = f"{reading.label} on {pile.top.reading.label}"
         reason = f"{name} snapped {cards}, which is not the same rank"
         return self.accuse(
-            "wrong-snap", seat, reason, f"{name} snapped {cards}", Proof(events[:1], events, unsure)
+            "wrong-snap", seat, reason, f"{name} snapped the wrong rank", Proof(events[:1], events, unsure)
         )
 
     def _missed_chance(self, reading: Reading) -> Displaced | None:
@@ -151,7 +151,7 @@ class DutchRound(SlotsRound):
             "late-snap",
             seat,
             f"{name} snapped {card}{by} after {first}",
-            f"{name} snapped {card}{by or ' too'} late",
+            f"{name} snapped{by or ' too'} late",
             proof,
         )
 

@@ -50,7 +50,7 @@ class KablooshRound(SlotsRound):
             if not self.refuse_turn(event):
                 self._call(event)
             return
-        elif taken < TURNS_BEFORE_CALL:
+        elif taken < TURNS_BEFORE_CALL and not self.turns_lost:
             why = f"after {counted(taken, 'turn')}, but must wait for their third"
             proof = Proof(unsure=self.turns_unsure)
         else:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from companion.errors import CompanionError
 from companion.rules.events import Event
-from companion.rules.round import Notes, Rethink, Round, Setup, Verdict
+from companion.rules.round import Notes, Rethink, Round, Setup, Verdict, verdict_key
 from companion.rules.rulings import Doubt, Foul
 
 MAX_ROUND_EVENTS = 10_000
@@ -68,7 +68,7 @@ class Ledger:
         foul = next(candidates, None)
         if foul is None:
             return Change()
-        self.notes.verdicts[foul.at, foul.seat] = verdict
+        self.notes.verdicts[verdict_key(self.round.setup.game, foul.kind, foul.seat, foul.at)] = verdict
         for at, _ in self.events[self._index[foul.at] + 1 :]:
             self.notes.hindsight.pop(at, None)  # it was drawn from play as it stood before the verdict
         return self._rule_from(self._index[foul.at], rewind=True)

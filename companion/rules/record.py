@@ -28,7 +28,7 @@ class RecordError(CompanionError):
     """A record that cannot be refereed. `line` is None where the fault is the whole file's."""
 
     def __init__(self, source: str, line: int | None, cause: str) -> None:
-        super().__init__(f"{source}: {cause}" if line is None else f"{source}:{line}: {cause}")
+        super().__init__(f"{source}: {cause}" if line is None else f"{source}, line {line}: {cause}")
         self.source, self.line, self.cause = source, line, cause
 
 

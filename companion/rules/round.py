@@ -2,8 +2,8 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeAlias
 
 from companion.rules.events import Event
@@ -72,7 +72,8 @@ class Notes:
 
     fouls: list[Foul] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
-    verdicts: dict[tuple[int, int], Verdict] = field(default_factory=dict)  # by event and seat
+    verdicts: dict[tuple[int, int, bool], Verdict] = field(default_factory=dict)
+    misread: set[int] = field(default_factory=set)  # events that are unsure, unread or impossible
     hindsight: dict[int, tuple[Hindsight, ...]] = field(default_factory=dict)
 
 
@@ -87,6 +88,7 @@ class Round(State, ABC):
         self.options, self.names, self.seated = setup.options, setup.names, setup.seated
         self.notes = Notes()
         self.at = 0  # the id of the event that is being ruled on
+        self.unconfirmed = False  # whether it raised a foul that was only a doubt
         self.result = RoundResult()
         self.begin()
 
@@ -115,7 +117,9 @@ class Round(State, ABC):
     def rule(self, event: Event, at: int) -> None:
         if self.result.finished:
             return
-        self.at = at
+        self.at, self.unconfirmed = at, False
+        if not event.certain:
+            self.notes.misread.add(at)
         if event.seat is not None and not {event.seat, *(t.seat for t in event.targets)} <= {*self.seated}:
             self.doubt("missed-event", "This move names a seat that was not dealt in, so it is left out")
             return
@@ -123,8 +127,8 @@ class Round(State, ABC):
             self.assume(hindsight)
         if self.result.finished:
             return
-        if any(reading.card is None for reading in event.cards):
-            self.doubt("unread-card", "A card could not be read", unsure=[at])
+        if at in self.notes.misread and any(reading.card is None for reading in event.cards):
+            self.doubt("unread-card", "A card could not be read", misread=True)
         getattr(self, "on_" + event.verb.replace("-", "_"))(event)
 
     def on_foul(self, event: Event) -> None:
@@ -140,8 +144,8 @@ class Round(State, ABC):
         self, kind: str, seat: int, reason: str, short: str, proof: Proof, *, reported: bool = False
     ) -> bool:
         """Raise a foul, and say whether it stands. If not, the move does."""
-        verdict = self.verdict(seat)
-        if verdict == "dismiss" or any((f.at, f.seat) == (self.at, seat) for f in self.notes.fouls[-2:]):
+        verdict = self.verdict(kind, seat)
+        if verdict == "dismiss":
             return False
         declared = self.setup.game.foul_kind(kind)
         cites, unsure = _once(*proof.cites, self.at), _once(*proof.unsure)
@@ -159,31 +163,37 @@ class Round(State, ABC):
             counted=proof.counted,
             secret=proof.secret,
             reported=reported,
+            played_on=verdict == "play-on",
         )
         if unsure or proof.guessed:
-            label = declared.label.lower()
-            question = f"This may be a foul ({label}), but it rests on something that was not seen for sure"
-            self.notes.doubts.append(Doubt("unconfirmed", self.at, question, foul, unsure))
+            self._question(foul, declared.label, unsure)
             return False
-        self.notes.fouls.append(replace(foul, played_on=True) if verdict else foul)
+        if not any((f.at, f.seat, f.kind) == (self.at, seat, kind) for f in self.notes.fouls[-2:]):
+            self.notes.fouls.append(foul)
         return verdict is None
 
-    @property
-    def unconfirmed(self) -> bool:
-        """Whether the foul just raised was only a doubt."""
-        return any(doubt.at == self.at and doubt.foul for doubt in self.notes.doubts[-1:])
+    def _question(self, foul: Foul, label: str, unsure: tuple[int, ...]) -> None:
+        self.unconfirmed = True
+        if self._doubted("unread-card") and self.at in unsure:
+            return  # there is one thing to ask, and that doubt asks it
+        reason = f"This may be a foul ({label.lower()}), but it rests on something that was not seen for sure"
+        askable = tuple(at for at in unsure if at in self.notes.misread)
+        self.notes.doubts.append(Doubt("unconfirmed", self.at, reason, foul, askable))
 
-    def would_stand(self, seat: int, proof: Proof) -> bool:
-        """What `foul` would answer."""
-        return not (proof.unsure or proof.guessed or self.verdict(seat))
+    def verdict(self, kind: str, seat: int) -> Verdict | None:
+        """What the table said of this foul at this event."""
+        verdicts = self.notes.verdicts
+        return verdicts.get(verdict_key(self.setup.game, kind, seat, self.at)) if verdicts else None
 
-    def verdict(self, seat: int) -> Verdict | None:
-        """What the table said of this seat's foul at this event."""
-        return self.notes.verdicts.get((self.at, seat))
+    def doubt(self, kind: str, reason: str, *, misread: bool = False) -> None:
+        """Raise a doubt, once an event. `misread` says that correcting this event could settle it."""
+        if misread:
+            self.notes.misread.add(self.at)
+        if not self._doubted(kind):
+            self.notes.doubts.append(Doubt(kind, self.at, reason, unsure=(self.at,) if misread else ()))
 
-    def doubt(self, kind: str, reason: str, unsure: Iterable[int] = ()) -> None:
-        if not any((doubt.at, doubt.kind) == (self.at, kind) for doubt in self.notes.doubts[-3:]):
-            self.notes.doubts.append(Doubt(kind, self.at, reason, unsure=tuple(unsure)))
+    def _doubted(self, kind: str) -> bool:
+        return any((doubt.at, doubt.kind) == (self.at, kind) for doubt in self.notes.doubts[-3:])
 
     def rethink(self, at: int, hindsight: Hindsight) -> None:
         """Rule again from event `at`, with hindsight. Returns only if that has been tried already."""
@@ -208,6 +218,11 @@ class Round(State, ABC):
 
     def seat_views(self) -> tuple[SeatView, ...]:
         return tuple(SeatView(seat, self.names[seat]) for seat in self.seated)
+
+
+def verdict_key(game: "Game", kind: str, seat: int, at: int) -> tuple[int, int, bool]:
+    """Not the kind itself: a dismissed wrong snap stays dismissed if a rethink makes it a late one."""
+    return at, seat, game.foul_kind(kind).refuses_move
 
 
 def _once(*ids: int) -> tuple[int, ...]:

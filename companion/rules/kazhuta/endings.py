@@ -22,6 +22,13 @@ class LastTrick(NamedTuple):
     unsure: tuple[int, ...] = ()
 
 
+class Disputed(NamedTuple):
+    """A card that stands out of turn only because its seat is unsure."""
+
+    play: Play
+    turn: int
+
+
 class TrickJudge(StrikeJudge, ABC):
     """The part of a round of Kazhuta that rules on `clear` and `collect`."""
 
@@ -30,6 +37,7 @@ class TrickJudge(StrikeJudge, ABC):
     opened = False
     blind = False  # the camera has lost track, and has not seen a trick leave since
     refused: tuple[Play, ...] = ()  # since the last card that stood
+    disputed: Disputed | None = None  # in this trick
     gap_noted = False  # in this trick
 
     def on_clear(self, event: Event) -> None:
@@ -86,9 +94,18 @@ class TrickJudge(StrikeJudge, ABC):
         self.hands.drop_claims_on(play.at for play in self.trick.plays if not play.reading.sure)
         self.trick = self.trick.with_unsure_cards_unread()
 
+    def rethink_disputed_card(self, mover: int | None) -> None:
+        """Play does not fit the unsure seat: the card came from the seat in turn, or else it went back."""
+        if self.disputed:
+            play, turn = self.disputed
+            moved = turn == mover or turn in [other.seat for other in self.trick.plays]
+            self.rethink(play.at, Hindsight("taken-back") if moved else Hindsight("played-by", (turn,)))
+
     def _take_away(self, event: Event, struck: bool) -> None:
         self._rethink_refused_cards()
         seen = {Fate(struck, seat) for seat in self.seated if event.seat in (None, seat)}
+        if self.disputed and (self.trick.passed or not seen & self.trick.fates(trust=True)):
+            self.rethink_disputed_card(None)
         if not self.trick.plays:
             if self.blind or (self.refused and not self.opened):
                 self.opened, self.last = True, LastTrick(frozenset(seen), frozenset(seen))
@@ -189,7 +206,7 @@ class TrickJudge(StrikeJudge, ABC):
         )
         events = (*(play.at for play in trick.plays), self.at)
         self.last = LastTrick(frozenset(fates), frozenset({*fates, *if_misread}), events, trick.unsure)
-        self.trick, self.refused, self.gap_noted = Trick(), (), False
+        self.trick, self.refused, self.disputed, self.gap_noted = Trick(), (), None, False
         self.out = [seat for seat in dict.fromkeys([*self.out, *trick.order]) if self.counts.is_empty(seat)]
         still_in = [seat for seat in self.seated if not self.counts.is_empty(seat)]
         if len(still_in) == 1 or (not still_in and len(fates) == 1):

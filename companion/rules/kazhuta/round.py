@@ -1,30 +1,23 @@
-"""A round of Kazhuta: whose card it is, and what becomes of one that is out of turn."""
+"""A round of Kazhuta: what becomes of each card that leaves a hand."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
-from companion.cards import DECK, Card, Rank, Suit
+from companion.cards import DECK, Suit
 from companion.rules.counts import Counts
 from companion.rules.events import UNREAD, Event
-from companion.rules.kazhuta.endings import TrickJudge
+from companion.rules.kazhuta.endings import Disputed
 from companion.rules.kazhuta.hands import Claim, Hands
 from companion.rules.kazhuta.trick import Play, Trick
-from companion.rules.round import Hindsight, Proof
+from companion.rules.kazhuta.turns import OPENER, Objection, TurnJudge
+from companion.rules.round import Hindsight
 from companion.rules.rulings import RoundResult
 from companion.rules.view import RoundView
 from companion.rules.words import listed
 
-OPENER = Card(Rank.ACE, Suit.SPADES)
+_REPLACED = Hindsight("replaced")  # of an impossible card: its seat played again at once
 
 
-class _Objection(NamedTuple):
-    kind: str
-    reason: str
-    short: str
-    proof: Proof
-
-
-class KazhutaRound(TrickJudge):
+class KazhutaRound(TurnJudge):
     def begin(self) -> None:
         self.counts = Counts.dealt(self.setup, len(DECK))
         self.hands = Hands({seat: self.counts.fewest(seat) for seat in self.seated})
@@ -33,44 +26,25 @@ class KazhutaRound(TrickJudge):
         self._impossible: Play | None = None
         self._ended_on_trust = False
 
-    @property
-    def complete(self) -> bool:
-        """Whether the trick on the table is ready to be thrown away or picked up."""
-        return bool(self.trick.plays) and not self.trick.may_go_on(trust=True)
-
-    @property
-    def collector(self) -> int | None:
-        fates = self.trick.fates(trust=True) if self.complete else set()
-        return min(fates).seat if len(fates) == 1 and min(fates).struck else None
-
-    @property
-    def turn(self) -> int | None:
-        """Whose card is next, if that is known. Once a trick is complete, it is the next leader."""
-        if self.trick.plays and not self.complete:
-            out = self.trick.may_be_out.intersection(self.trick.passed)
-            return min(self.trick.waiting, key=out.__contains__)
-        fates = self.trick.fates(trust=True) if self.trick.plays else self.last.fates if self.last else ()
-        return next(iter(self.leaders(fates)), None) if len(fates) == 1 else None
-
     def rule(self, event: Event, at: int) -> None:
         if self._ended_on_trust and self._goes_on_from_last_trick(event):
             self._ended_on_trust, self.result = False, RoundResult()
         super().rule(event, at)
 
     def on_play(self, event: Event) -> None:
-        seat = self.mover(event)
-        self._make_room_for(seat)
-        objection = self._object_to(event)
-        if objection and self.would_stand(seat, objection.proof):
-            play = self._show(event)
-            if not self.result.finished:
-                self.foul(objection.kind, seat, objection.reason, objection.short, objection.proof)
-                self.refused += (play,)
-                self.punish(objection.kind, seat)
+        self._rethink_trick(self.mover(event))
+        if self.knows(_REPLACED):
+            self._doubt_card(event)
+            return
+        objection = self.object_to(event)
+        if objection:
+            self.rethink_disputed_card(self.mover(event))
+        if objection is None:
+            self._play(event)
+        elif self._stands(objection):
+            self._refuse(event, objection)
         else:
-            self._play(event, disputed=objection is not None)
-            if objection and not self.result.finished:
-                self.foul(objection.kind, seat, objection.reason, objection.short, objection.proof)
+            self._let_stand(event, objection)
         self.test_counts()
         self._end_if_decided()
 
@@ -79,17 +53,16 @@ class KazhutaRound(TrickJudge):
         self.test_counts()
 
     def on_lost_track(self, event: Event) -> None:
-        self.counts = self.counts.forgotten()
-        on_the_table = {play.seat for play in self.trick.plays}
-        self.counts = replace(self.counts, gone=self.counts.gone - on_the_table)
+        counts = self.counts.forgotten()
+        self.counts = replace(counts, gone=counts.gone - {play.seat for play in self.trick.plays})
         self.hands = Hands(dict.fromkeys(self.seated, 0))
-        self.trick, self.last, self.refused, self._impossible = Trick(), None, (), None
+        self.trick, self.last, self.refused, self.disputed = Trick(), None, (), None
         self.opened = self.blind = True
 
     def assume(self, hindsight: Hindsight) -> None:
         if hindsight.kind == "missed":
             self.assume_cards(hindsight.seats)
-        else:
+        elif hindsight.kind == "has-cards":
             self.trick = replace(self.trick, may_be_out=self.trick.may_be_out - {*hindsight.seats})
 
     def punish(self, kind: str, seat: int) -> None:
@@ -97,83 +70,47 @@ class KazhutaRound(TrickJudge):
             self.trick = replace(self.trick, jumpers=(*self.trick.jumpers, seat))
         super().punish(kind, seat)
 
-    def _make_room_for(self, seat: int) -> None:
-        """A second card from one seat can show that the first was not theirs to keep on the table."""
+    def _rethink_trick(self, seat: int) -> None:
+        """What a card from this seat shows about those already in the trick."""
         trick = self.trick
-        if seat in trick.may_be_out and seat in trick.passed and trick.plays[-1].reading.card:
-            later = next(
-                p for p in trick.plays if seat in trick.order[: (*trick.order, p.seat).index(p.seat)]
-            )
-            self.rethink(later.at, Hindsight("has-cards", (seat,)))
-        first = next((play for play in trick.plays if play.seat == seat), None)
-        if first is None:
+        if seat in trick.may_be_out and seat in trick.passed:
+            self.rethink(trick.first_after(seat).at, Hindsight("has-cards", (seat,)))
+        if trick.plays and trick.plays[-1] == self._impossible and trick.plays[-1].seat == seat and trick.due:
+            self.rethink(trick.plays[-1].at, _REPLACED)
+        if self.disputed and self.disputed.play.seat == seat and not self.may_play(seat, trust=True):
+            self.rethink_disputed_card(seat)
+
+    def _stands(self, objection: Objection) -> bool:
+        """A card that the table let stand as a false strike is not then taken back."""
+        waived = any(self.verdict(kind, objection.seat) for kind in (objection.kind, "false-strike"))
+        return not (waived or objection.proof.unsure or objection.proof.guessed)
+
+    def _refuse(self, event: Event, objection: Objection) -> None:
+        play = self._show(event)
+        if not self.result.finished:  # a false strike ends the round, and is the only foul
+            self.foul(*objection)
+            self.refused += (play,)
+            self.punish(objection.kind, play.seat)
+
+    def _let_stand(self, event: Event, objection: Objection) -> None:
+        seat, turn = objection.seat, self.turn
+        if self.verdict(objection.kind, seat) or not self.verdict("false-strike", seat):
+            self.foul(*objection)
+        if self.knows(Hindsight("taken-back")):
+            self._show(event)
             return
-        replaced = first == self._impossible == trick.plays[-1] and bool(trick.due)
-        if not (replaced or (not first.seat_sure and seat not in self.leaders(trick.fates(trust=True)))):
-            return
-        self.counts = self.counts.add(seat, 1)
-        self.hands.drop_claims_on([first.at])
-        owners = [] if replaced else trick.passed
-        kept = [
-            play._replace(seat=owners[0]) if play is first else play
-            for play in trick.plays
-            if owners or play is not first
-        ]
-        self.trick = replace(trick, plays=tuple(kept))
-        if owners:
-            self.counts = self.counts.add(owners[0], -1)
+        if turn is not None and self.knows(Hindsight("played-by", (turn,))):
+            event = replace(event, seat=turn)
+        elif self.trick.unsure and self.may_play(seat, trust=False):
+            self.distrust_trick()
+        self._play(event)
+        if turn not in (None, event.seat) and not event.seat_sure and self.trick.plays:
+            self.counts = self.counts.doubted()
+            self.disputed = self.disputed or Disputed(self.trick.plays[-1], turn)
 
-    def _object_to(self, event: Event) -> _Objection | None:
-        seat, name, reading = self.mover(event), self.names[self.mover(event)], event.cards[0]
-        if not self.opened:
-            if reading.card in (OPENER, None):
-                return None
-            reason = f"{name} began with {reading.label}, but the round must begin with {OPENER.label}"
-            proof = Proof(unsure=self.unless(event.certain))
-            return _Objection("wrong-opener", reason, f"{name}: {OPENER.label} must begin", proof)
-        # With count lost, anyone who is skipped may be out: that is allowed, but it is worth a doubt.
-        if self._may_play(seat, trust=True) and (not self.counts.lost or self.turn in (None, seat)):
-            return None
-        turn = self.turn
-        if self.complete and turn is not None:
-            due = f"the trick was over, and {self.names[turn]} leads next"
-        else:
-            due = "it was not their turn" if turn is None else f"it was {self.names[turn]}'s turn"
-        short = f"{name}: wait" + ("" if turn is None else f", it is {self.names[turn]}'s turn")
-        reason = f"{name} played {reading.label}, but {due}"
-        return _Objection("out-of-turn", reason, short, self._proof_of_turn(event, turn))
-
-    def _proof_of_turn(self, event: Event, turn: int | None) -> Proof:
-        seat, trick, counts = self.mover(event), self.trick, self.counts
-        events = [play.at for play in trick.plays] or (self.last.events if self.last else ())
-        unsure = [play.at for play in trick.plays if not play.seat_sure]
-        if self._may_play(seat, trust=False):
-            unsure += trick.unsure if trick.plays else self.last.unsure if self.last else ()
-        near_the_end = [s for s in (seat, turn) if s is not None and counts.fewest(s) <= (s != seat)]
-        doubtful_count = near_the_end[0] if near_the_end else None
-        cards = None if doubtful_count is None else counts.of(doubtful_count)
-        return Proof(
-            cites=events[-1:],
-            rests_on=events,
-            unsure=(*unsure, *self.unless(event.seat_sure)),
-            guessed=turn is None
-            or self._may_play(seat, trust=True)
-            or (not counts.sure and cards is not None),
-            counted=None if doubtful_count is None or cards is None else (doubtful_count, cards),
-        )
-
-    def _may_play(self, seat: int, trust: bool) -> bool:
-        if self.trick.plays:
-            return self._may_follow(seat, trust) or seat in self.leaders(self.trick.fates(trust))
-        return not self.last or seat in self.leaders(self.last.fates if trust else self.last.fates_if_misread)
-
-    def _may_follow(self, seat: int, trust: bool) -> bool:
-        trick = self.trick
-        return (
-            seat in trick.waiting
-            and trick.may_be_out.issuperset(trick.skipped_by(seat))
-            and trick.may_go_on(trust)
-        )
+    def _doubt_card(self, event: Event) -> None:
+        reason = f"{event.cards[0].label} cannot have come from that hand"
+        self.doubt("impossible-card", reason, misread=True)
 
     def _identify(self, event: Event) -> Play:
         """The card as it counts: unread, if it cannot be in that hand."""
@@ -182,10 +119,10 @@ class KazhutaRound(TrickJudge):
         if card is None:
             return play
         held = self.hands.known.get(card)
-        elsewhere = card in self.hands.thrown or any(other.reading.card == card for other in self.trick.plays)
+        elsewhere = card in self.hands.thrown or card in [other.reading.card for other in self.trick.plays]
         if card.suit and not elsewhere and (held is None or held.seat == play.seat):
             return play
-        self.doubt("impossible-card", f"{card.label} cannot have come from that hand", unsure=[self.at])
+        self._doubt_card(event)
         self.hands.contradict(card, self.at)
         self._impossible = play._replace(reading=UNREAD)
         return self._impossible
@@ -198,63 +135,49 @@ class KazhutaRound(TrickJudge):
         self.hands.keep(play)
         return play
 
-    def _play(self, event: Event, disputed: bool) -> None:
-        if self.trick.plays:
-            event = self._follow_or_lead(event, disputed)
-            if self.result.finished:
-                return
+    def _play(self, event: Event) -> None:
+        if self.trick.plays and not self.may_follow(self.mover(event), trust=True):
+            self._resolve_unseen(self.mover(event))
+        if self.result.finished:
+            return
         play = self._identify(event)
         is_new = self.hands.reveal(play)
         self.lay(play)
         if is_new:
             self.test_new_card(play)
         trick, card = self.trick, play.reading.card
-        suits_before = {other.reading.card.suit for other in trick.plays[:-1] if other.reading.card}
-        if len(suits_before) > 1 and not trick.free:
+        if trick.went_on_after_strike:
             if trick.joined_late:
                 self.hands.drop_claims_on(other.at for other in trick.plays)
         elif card and trick.led and card.suit is not trick.led and not self.result.finished:
             self.test_strike(trick.led, Claim(play, trick.plays[0]))
 
-    def _follow_or_lead(self, event: Event, disputed: bool) -> Event:
-        """Take the old trick away if this card leads a new one. Gives the event with its likeliest seat."""
-        seat = self.mover(event)
-        if disputed and self.trick.unsure and self._may_play(seat, trust=False):
-            self.distrust_trick()
+    def _resolve_unseen(self, leader: int) -> None:
+        """A new lead implies the `clear` or `collect`, in whichever way would let this seat lead."""
         trick = self.trick
-        if self._may_follow(seat, trust=True):
-            return event
-        fates = trick.fates(trust=True)
-        if disputed and not event.seat_sure:
-            self.counts = self.counts.doubted()
-            if seat not in trick.waiting and not self.complete:
-                return replace(event, seat=self.turn)
-        leads = {fate for fate in fates if seat in self.leaders([fate])}
-        if leads or (fates and seat not in trick.waiting and seat in trick.order):
-            self.resolve(leads or fates, trick.unsure if trick.fates(trust=False) != fates else ())
-        return event
+        fates = {fate for fate in trick.fates(trust=False) if leader in self.leaders([fate])}
+        as_read = trick.fates(trust=True)
+        if fates & as_read:
+            self.resolve(fates, trick.unsure if fates - as_read else ())
+        elif as_read and leader in trick.order and leader not in trick.waiting:
+            self.resolve(as_read, (*trick.unsure, self.at))
 
     def _end_if_decided(self) -> None:
         """The deciding trick needs no `clear`. If a card in it was unsure, the table may still go on."""
         trick = self.trick
-        if (
-            self.result.finished
-            or not self.complete
-            or sum(map(bool, map(self.counts.fewest, trick.order))) > 1
-        ):
+        if self.result.finished or not self.complete:
             return
-        if len(fates := trick.fates(trust=True)) == 1:
+        if sum(map(bool, map(self.counts.fewest, trick.order))) <= 1 == len(fates := trick.fates(trust=True)):
             ended = self.copy()
             ended.resolve(fates, ())
             if ended.result.finished:
                 self.result, self._ended_on_trust = ended.result, bool(trick.unsure)
 
     def _goes_on_from_last_trick(self, event: Event) -> bool:
-        if event.verb == "play":
-            return self._may_play(self.mover(event), trust=False) and not self._may_play(
-                self.mover(event), trust=True
-            )
-        return event.verb in ("clear", "collect")
+        if event.verb != "play":
+            return event.verb in ("clear", "collect")
+        seat = self.mover(event)
+        return self.may_play(seat, trust=False) and not self.may_play(seat, trust=True)
 
     def view(self) -> RoundView:
         denied = {} if self.options["hide-claims"] else self.hands.denials()

@@ -50,7 +50,7 @@ class StrikeJudge(Round, ABC):
         )
         if not self._accuse(seat, reason, f"struck, but holds a {suit.symbol}", proof):
             for card, held in holding:
-                if held.unsure or self.verdict(seat) == "dismiss":
+                if held.unsure or self.verdict("false-strike", seat) == "dismiss":
                     del self.hands.known[card]
 
     def test_new_card(self, play: Play) -> None:

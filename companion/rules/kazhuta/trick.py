@@ -1,6 +1,7 @@
 """One trick, and every way in which it could have ended."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from companion.cards import Card, Rank, Suit
@@ -27,7 +28,7 @@ class Fate(NamedTuple):
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Trick:
     """Where a method takes `trust`, True takes unsure readings as read, and False lets them be anything."""
 
@@ -42,7 +43,7 @@ class Trick:
     def led(self) -> Suit | None:
         return self.plays[0].reading.card.suit if self.plays and self.plays[0].reading.card else None
 
-    @property
+    @cached_property
     def waiting(self) -> list[int]:
         played = [play.seat for play in self.plays]
         return [seat for seat in self.order if seat not in played]
@@ -52,7 +53,7 @@ class Trick:
         """Who must still play, if nobody strikes."""
         return [seat for seat in self.waiting if seat not in self.may_be_out or len(self.plays) < 2]
 
-    @property
+    @cached_property
     def passed(self) -> list[int]:
         """Who has not played, though a later seat has."""
         if not self.plays or self.order[: len(self.plays)] == tuple([play.seat for play in self.plays]):
@@ -64,6 +65,14 @@ class Trick:
     def unsure(self) -> tuple[int, ...]:
         """The plays that were read, but not for sure."""
         return tuple([play.at for play in self.plays if not (play.seat_sure and play.reading.sure)])
+
+    @property
+    def went_on_after_strike(self) -> bool:
+        return not self.free and len(_suits(self._cards(trust=True)[:-1])) > 1
+
+    def first_after(self, seat: int) -> Play:
+        """The card that passed a seat over."""
+        return next(play for play in self.plays if self._place(play.seat) > self._place(seat))
 
     def skipped_by(self, seat: int) -> list[int]:
         """The seats that should play before one that is waiting."""
@@ -100,7 +109,9 @@ class Trick:
         return fates
 
     def with_play(self, play: Play) -> "Trick":
-        return replace(self, plays=(*self.plays, play))
+        return Trick(
+            self.order, (*self.plays, play), self.may_be_out, self.jumpers, self.free, self.joined_late
+        )
 
     def with_unsure_cards_unread(self) -> "Trick":
         return replace(

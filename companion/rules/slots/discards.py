@@ -3,7 +3,7 @@
 from abc import ABC
 
 from companion.rules.events import PENALTY_SLOT, UNREAD, Event, Reading
-from companion.rules.round import Proof
+from companion.rules.round import Hindsight, Proof
 from companion.rules.slots.pile import Discard
 from companion.rules.slots.turns import STILL_HELD, Held, Turn, TurnJudge
 
@@ -41,11 +41,8 @@ class DiscardJudge(TurnJudge, ABC):
             if event.seat_sure:
                 self.latest = latest._replace(unsure=())
             return held
-        if held and latest and latest.unsure:
-            self.turns[held.seat] -= 1
-            self.turns[seat] += 1
-            self.latest = latest._replace(seat=seat, unsure=())
-            return held._replace(seat=seat)
+        if held and latest and held.at in latest.unsure:
+            self.rethink(held.at, Hindsight("drawn-by", (seat,)))
         if held and self.cut_short and self.cut_short.seat == seat:
             self.rethink(self.cut_short.at, STILL_HELD)
         in_turn = self.may_draw(seat, "draw")
@@ -68,13 +65,13 @@ class DiscardJudge(TurnJudge, ABC):
         seat, name, reading = held.seat, self.names[held.seat], event.cards[0]
         if event.slot == PENALTY_SLOT and self.hands.penalties[seat]:
             reason = f"{name} replaced a penalty card, but those cannot be swapped"
-            proof = Proof(unsure=self.unless(event.certain))
+            proof = Proof(unsure=self.unless(event.seat_sure))
             refused = self.accuse("illegal-swap", seat, reason, f"{name} swapped a penalty card", proof)
         elif held.taken and self._is_thrown_back(event, held.taken.reading):
             reason = f"{name} took {reading.label} from the discards, and must keep it"
             unsure = (*self.unless(event.certain), *([] if held.taken.reading.certain else [held.taken.at]))
             proof = Proof(cites=(held.taken.at, held.at), unsure=unsure)
-            refused = self.accuse("thrown-back", seat, reason, f"{name} must keep {reading.label}", proof)
+            refused = self.accuse("thrown-back", seat, reason, f"{name} must keep a taken card", proof)
         else:
             return False
         if refused:

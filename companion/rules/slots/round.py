@@ -65,7 +65,7 @@ class SlotsRound(DiscardJudge, ABC):
         self.hands.known, self.hands.uncounted = {}, set(self.seated)
         self.latest = self.held = self.cut_short = None
         self.refusals, self.oddities = [], []
-        self.turns_unsure += (self.at,)
+        self.turns_lost = True
         self.blind = True
 
     def on_swap(self, event: Event) -> None:
@@ -130,7 +130,7 @@ class SlotsRound(DiscardJudge, ABC):
         size = self.hands.size(seat)
         if size is not None and size != len(event.cards):
             reason = f"{self.names[seat]} showed {counted(len(event.cards), 'card')}, but should have {size}"
-            self.doubt("impossible-counts", reason, unsure=[self.at])
+            self.doubt("impossible-counts", reason, misread=True)
         if len(self.shown) == len(self.seated) and all(
             r.card for cards in self.shown.values() for r in cards
         ):

@@ -60,7 +60,7 @@ class CardJudge(Round, ABC):
         card = reading.card
         if card is None or self.is_possible(card, hand):
             return reading
-        self.doubt("impossible-card", f"{card.label} cannot have come from there", unsure=[self.at])
+        self.doubt("impossible-card", f"{card.label} cannot have come from there", misread=True)
         return UNREAD
 
     def is_possible(self, card: Card, hand: int | None) -> bool:

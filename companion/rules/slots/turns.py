@@ -1,6 +1,7 @@
 """Whose turn it is in Dutch and Kabloosh, and the moves of a turn that the camera may have missed."""
 
 from abc import ABC
+from dataclasses import replace
 from typing import NamedTuple
 
 from companion.rules.events import UNREAD, Event
@@ -43,6 +44,7 @@ class TurnJudge(CardJudge, ABC):
         self.blind = False  # from `lost-track` to the next draw or take
         self.turns = dict.fromkeys(self.seated, 0)
         self.turns_unsure: tuple[int, ...] = ()
+        self.turns_lost = False
         self.refusals: list[Refusal] = []  # since the last turn began
         self.cut_short: Held | None = None  # the table went on from this, with no discard seen
         self.draws_unsure: list[int] = []  # discards of this turn that may have earned extra draws
@@ -66,19 +68,28 @@ class TurnJudge(CardJudge, ABC):
         return self.next_seat
 
     def on_draw(self, event: Event) -> None:
+        event = self._with_likeliest_seat(event)
         if self._may_begin(event):
             self.deal_one()
             self.held = Held(self.mover(event), self.at, comes_late=self.knows(STILL_HELD))
 
     def on_take(self, event: Event) -> None:
+        event = self._with_likeliest_seat(event)
         if self._may_begin(event):
             if self.pile.top is None:
                 self.doubt("missed-event", "A discard was taken, but none had been seen")
             taken = self.pile.take(self.at, event.time)
             self.held = Held(self.mover(event), self.at, taken, self.knows(STILL_HELD))
 
+    def _with_likeliest_seat(self, event: Event) -> Event:
+        """An unsure draw or take belongs to whoever was then seen to discard."""
+        hindsight = self.notes.hindsight.get(self.at, ())
+        return next(
+            (replace(event, seat=h.seats[0]) for h in reversed(hindsight) if h.kind == "drawn-by"), event
+        )
+
     def assume(self, hindsight: Hindsight) -> None:
-        if hindsight == STILL_HELD or (self.held and self.held.comes_late):
+        if hindsight.kind not in ("discard", "turn") or (self.held and self.held.comes_late):
             return
         self.assume_discard()
         if hindsight.kind == "turn":
