@@ -22,6 +22,7 @@ class Watchdog:
         ours = os.environ.get("WATCHDOG_PID", str(os.getpid())) == str(os.getpid())
         self._every_s = int(microseconds) / 1e6 / 4 if microseconds.isdecimal() and ours else None
         self._due = 0.0
+        self.supervised = self._every_s is not None  # so it is started again if it exits
 
     def ready(self) -> None:
         """Say it even with no camera, so that the fault can be shown."""

@@ -38,6 +38,7 @@ class Lookout:
         self._loop, self._open_camera, self._new_table = loop, open_camera, new_table
         self.frame: Frame | None = None  # the latest, for aiming and teaching
         self.on_frame: list[Callable[[Frame], None]] = []  # called on the camera's thread
+        self.on_seen: list[Callable[[float], None]] = []  # with each frame's time, on the loop's thread
         self.failure: CameraError | None = None
         self.ended = threading.Event()  # a video is over, and all that it showed has been handed on
         self._frames: queue.Queue[Frame | LostTrack | None] = queue.Queue(QUEUE_FRAMES)
@@ -144,8 +145,9 @@ class Lookout:
             except queue.Empty:
                 continue
             if item is None:
-                self._loop.submit(partial(_finish, table.finish() if table else []), wait=True)
-                self.ended.set()
+                self._loop.submit(partial(self._finish, table.finish() if table else []), wait=True)
+                if not self.stuck:
+                    self.ended.set()
                 return
             if isinstance(item, LostTrack) or self._afresh.is_set():
                 self._afresh.clear()
@@ -166,16 +168,16 @@ class Lookout:
             self._tell(gestures, item.time)
 
     def _tell(self, gestures: Sequence[Gesture], time: float | None = None) -> None:
-        self._loop.submit(partial(_observe, gestures, time), wait=True)
+        self._loop.submit(partial(self._observe, gestures, time), wait=True)
 
+    def _observe(self, gestures: Sequence[Gesture], time: float | None, umpire: Umpire) -> None:
+        for gesture in gestures:
+            umpire.see(gesture)
+        if time is not None:
+            umpire.tick(time)
+            for listener in self.on_seen:
+                listener(time)
 
-def _observe(gestures: Sequence[Gesture], time: float | None, umpire: Umpire) -> None:
-    for gesture in gestures:
-        umpire.see(gesture)
-    if time is not None:
-        umpire.tick(time)
-
-
-def _finish(gestures: Sequence[Gesture], umpire: Umpire) -> None:
-    _observe(gestures, None, umpire)
-    umpire.finish()
+    def _finish(self, gestures: Sequence[Gesture], umpire: Umpire) -> None:
+        self._observe(gestures, None, umpire)
+        umpire.finish()

@@ -1,0 +1,101 @@
+"""The whole box, wired together. `run` and `demo` differ only in the parts that they hand in."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from typing import Generic, Self, TypeVar
+
+from companion.cli.eyes import Eyes
+from companion.devices.buttons import Press
+from companion.devices.camera import Camera
+from companion.devices.panel import Panel
+from companion.kiosk.kiosk import Kiosk
+from companion.kiosk.services import Services
+from companion.store.store import Store
+from companion.umpire.lookout import Lookout
+from companion.umpire.loop import Loop
+from companion.umpire.umpire import Umpire
+from companion.vision.decks import deck_names
+from companion.web.extras import Decks, Demo, Extras
+from companion.web.site import Site
+
+AnyPanel = TypeVar("AnyPanel", bound=Panel)
+
+
+class Box(Generic[AnyPanel]):
+    """`run` returns when a video ends or the loop is stopped."""
+
+    def __init__(
+        self,
+        store: Store,
+        eyes: Eyes,
+        open_camera: Callable[[], Camera],
+        open_panel: Callable[[Callable[[Press], None]], AnyPanel],
+    ) -> None:
+        self._eyes, self._parts = eyes, ExitStack()
+        self.umpire = Umpire(store, eyes.read_again, rematches=True)
+        self.loop = Loop(self.umpire)
+        self.lookout = Lookout(self.loop, open_camera, eyes.new_table)
+        self.panel: AnyPanel = self._parts.enter_context(open_panel(self._on_press))
+        self.site: Site | None = None
+        self.loop.trouble_sources += [
+            lambda: self.lookout.troubles,
+            lambda: self.panel.troubles,
+            lambda: eyes.troubles,
+        ]
+
+    def serve(self, port: int, demo: Demo | None = None) -> Site:
+        """Start the phone page. The demo's has no decks, since it stores nothing."""
+        eyes = self._eyes
+        extras = Extras(
+            frame=lambda: self.lookout.frame,
+            aim=lambda frame: eyes.aim(frame).value,
+            decks=None if demo else Decks(eyes.folder, lambda: eyes.deck, eyes.choose),
+            demo=demo,
+        )
+        self.site = self._parts.enter_context(Site(self.loop, port=port, extras=extras))
+        return self.site
+
+    def run(self, *, live: bool = False, power_off: Callable[[], bool] | None = None) -> None:
+        self._eyes.on_choice.append(self._use_deck)
+        self._kiosk = Kiosk(self.umpire, self.panel, self._services(live, power_off))
+        self.loop.on_view.append(self._kiosk.show)
+        self.loop.on_beat += [self._kiosk.beat, self._stop_at_the_end]
+        self._parts.callback(self.lookout.close)
+        self._parts.callback(self.loop.stop)
+        self.lookout.lock()
+        self.lookout.start()
+        self.loop.run()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._parts.close()
+
+    def _services(self, live: bool, power_off: Callable[[], bool] | None) -> Services:
+        eyes, site = self._eyes, self.site
+        return Services(
+            frame=(lambda: self.lookout.frame) if live else None,
+            aim=eyes.aim,
+            lock_camera=self.lookout.lock,
+            unlock_camera=self.lookout.unlock,
+            power_off=power_off,
+            decks=partial(deck_names, eyes.folder),
+            deck=lambda: eyes.deck,
+            choose_deck=eyes.choose,
+            invite=site.invite if site else None,
+            paired=(lambda: site.paired) if site else None,
+            revoke_all=site.revoke_all if site else None,
+        )
+
+    def _on_press(self, press: Press) -> None:
+        self.loop.submit(lambda _: self._kiosk.press(press))
+
+    def _use_deck(self, deck: str | None) -> None:
+        self.umpire.preferences.deck = deck
+        self.lookout.look_afresh()
+
+    def _stop_at_the_end(self) -> None:
+        if self.lookout.ended.is_set():
+            self.loop.stop()

@@ -1,0 +1,80 @@
+"""`companion demo`: a simulated table, seen and refereed by the same code as a real one."""
+
+import os
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from functools import partial
+
+import click
+
+from companion.cli.box import AnyPanel, Box
+from companion.cli.commentary import Commentary, scores_line
+from companion.cli.eyes import Eyes
+from companion.cli.options import port_option
+from companion.devices.mock_panel import MockPanel
+from companion.devices.paced import Paced
+from companion.devices.service import exit_on_sigterm
+from companion.devices.terminal import TerminalPanel
+from companion.errors import CompanionError
+from companion.frames import Picture
+from companion.rules.words import listed
+from companion.settings import data_folder
+from companion.sim.demo import DemoTable
+from companion.store.store import Store
+from companion.web.extras import Demo
+
+PRESS_DELAY_S = 1.0  # people press the button after they have spoken
+
+
+@click.command()
+@click.option("--game", default="kazhuta", show_default=True, help="Or gulam-chor, dutch or kabloosh.")
+@click.option("--seed", type=int, default=0, show_default=True, help="Another number deals other cards.")
+@click.option("--headless", is_flag=True, help="Wait for nobody: print the rulings and the scores, and exit.")
+@port_option
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+def demo(game: str, seed: int, headless: bool, port: int | None, no_browser: bool) -> None:
+    """Watch a simulated table being refereed. Nothing is stored."""
+    exit_on_sigterm()
+    table, eyes = DemoTable(game, seed, endless=not headless), Eyes(data_folder())
+    title = f"{table.header.game.title} on a simulated table, with {listed(table.header.players)}."
+    with Store.in_memory() as store:
+        if headless:
+            with Box(store, eyes, lambda: table.camera, MockPanel) as box:
+                click.echo(title)
+                _play(box, table, Commentary(click.echo))
+                if box.loop.view.match:
+                    click.echo(scores_line(box.loop.view.match))
+            return
+        with Box(store, eyes, partial(Paced, table.camera), TerminalPanel) as shown:
+            address = _serve(shown, port or 0)
+            shown.panel.say(f"{title}\nThe page: {address}")
+            if not no_browser:
+                _open_browser(address)
+            _play(shown, table, Commentary(shown.panel.say))
+
+
+def _play(box: Box[AnyPanel], table: DemoTable, commentary: Commentary) -> None:
+    def press_calls(time: float) -> None:
+        for call in table.calls_made_by(time - PRESS_DELAY_S):
+            with suppress(CompanionError):  # whoever is watching may have pressed it first
+                box.umpire.desk.call(call.seat or 0)
+
+    box.umpire.start(table.header)
+    box.lookout.on_seen.append(press_calls)
+    box.loop.on_view.append(commentary.hear)
+    box.run()
+
+
+def _serve(box: Box[TerminalPanel], port: int) -> str:
+    def picture() -> "Picture | None":
+        return frame.full if (frame := box.lookout.frame) else None
+
+    return box.serve(port, Demo(table=picture, oled=box.panel.picture, press=box.panel.press)).invite()[0]
+
+
+def _open_browser(address: str) -> None:
+    """With no desktop, `webbrowser` would hand the terminal to a text browser."""
+    if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -1,0 +1,44 @@
+"""The recogniser in use, which changes when another deck is chosen."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from companion.errors import CompanionError
+from companion.frames import Frame, Reading
+from companion.table.aim import Aim, verdict
+from companion.table.evidence import read_again
+from companion.table.table import Table
+from companion.vision.decks import load_deck
+from companion.vision.recogniser import Recogniser
+
+
+class Eyes:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.deck: str | None = None
+        self.troubles: tuple[str, ...] = ()
+        self.on_choice: list[Callable[[str | None], None]] = []
+        self._recogniser = Recogniser()
+
+    def choose(self, deck: str | None) -> None:
+        if deck or self.deck:
+            self._recogniser = Recogniser(deck=load_deck(deck, self.folder) if deck else None)
+        self.deck, self.troubles = deck, ()
+        for listener in self.on_choice:
+            listener(deck)
+
+    def recall(self, deck: str | None) -> None:
+        """A remembered deck that has gone missing must not stop the evening."""
+        try:
+            self.choose(deck)
+        except CompanionError as error:
+            self.troubles = (str(error),)
+
+    def new_table(self) -> Table:
+        return Table(self._recogniser)
+
+    def read_again(self, jpeg: bytes) -> Reading | None:
+        return read_again(self._recogniser, jpeg)
+
+    def aim(self, frame: Frame) -> Aim:
+        return verdict(self._recogniser, frame)

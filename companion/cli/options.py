@@ -1,0 +1,11 @@
+"""Options that several commands share."""
+
+import click
+
+dealer_option = click.option(
+    "--dealer", metavar="pN", help="Who deals first: a seat, a name, or ? if unknown."
+)
+house_rules_option = click.option(
+    "--option", "options", multiple=True, metavar="NAME[=VALUE]", help="A house rule; may be repeated."
+)
+port_option = click.option("--port", type=click.IntRange(0, 65535), help="The phone page's port.")

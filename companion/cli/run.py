@@ -1,0 +1,157 @@
+"""`companion run`: the kiosk."""
+
+import random
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import click
+
+from companion.cli import complain
+from companion.cli.box import Box
+from companion.cli.commentary import Commentary, scores_line
+from companion.cli.eyes import Eyes
+from companion.cli.options import dealer_option, house_rules_option, port_option
+from companion.cli.scan import deck_option
+from companion.devices.camera import Camera
+from companion.devices.choose import is_live, open_camera, open_panel
+from companion.devices.film import Film
+from companion.devices.paced import Paced
+from companion.devices.panel import Panel
+from companion.devices.service import Watchdog, exit_on_sigterm, power_off
+from companion.devices.terminal import TerminalPanel
+from companion.errors import CompanionError
+from companion.rules.games import find_game
+from companion.rules.header import Header, make_header
+from companion.settings import Settings, data_folder, load_settings
+from companion.store.store import Store
+from companion.umpire.view import View
+
+
+@click.command()
+@click.option("--camera", metavar="pi|NUMBER|VIDEO", help="By default, the camera that is fitted.")
+@click.option("--game", help="Skip the menu and start a new match: kazhuta, gulam-chor, dutch or kabloosh.")
+@click.option("--players", metavar="N|NAME,NAME,…", help="In playing order; goes with --game.")
+@dealer_option
+@house_rules_option
+@deck_option
+@port_option
+@click.option(
+    "--film", type=click.Path(path_type=Path), help="Save the video there, and its record beside it."
+)
+def run(
+    camera: str | None,
+    game: str | None,
+    players: str | None,
+    dealer: str | None,
+    options: tuple[str, ...],
+    deck: str | None,
+    port: int | None,
+    film: Path | None,
+) -> None:
+    """Referee a table, with the display, the buttons and the phone page."""
+    exit_on_sigterm()
+    live, folder, settings = is_live(camera), data_folder(), load_settings()
+    header = _header(game, players, dealer, options, by_lot=live)
+    eyes = Eyes(folder)
+    with ExitStack() as parts:
+        opener = _camera_opener(camera, settings, parts)
+        store = parts.enter_context(Store.open(folder))
+        box = parts.enter_context(Box(store, eyes, opener, partial(open_panel, settings)))
+        if deck:
+            eyes.choose(deck)
+        else:
+            eyes.recall(box.umpire.preferences.deck or settings.deck)
+        if film:
+            _film(box, film.absolute(), parts, live=live)
+        _serve(box, port, settings)
+        if header:
+            box.umpire.start(header)
+        box.loop.trouble_sources.append(lambda: settings.troubles)
+        say = _narrate(box)
+        _supervise(box)
+        box.run(live=live, power_off=power_off)
+        if box.loop.view.match:
+            say(scores_line(box.loop.view.match))
+        if box.lookout.stuck or box.lookout.failure:
+            raise click.exceptions.Exit(1 if box.lookout.stuck else 2)  # the cause has been told already
+
+
+def _header(
+    game: str | None, players: str | None, dealer: str | None, options: tuple[str, ...], *, by_lot: bool
+) -> Header | None:
+    if game is None:
+        if players or dealer or options:
+            raise CompanionError("--players, --dealer and --option go with --game")
+        return None
+    if players is None:
+        raise CompanionError(f"--game {find_game(game).name} needs --players, as a number or as names")
+    header = make_header(game, players, -1 if dealer is None else dealer, options, live=True)
+    return replace(header, dealer=random.randrange(len(header.players))) if by_lot and not dealer else header
+
+
+def _camera_opener(spec: str | None, settings: Settings, parts: ExitStack) -> Callable[[], Camera]:
+    """A camera that was asked for by name must be there. Otherwise the box carries on, and keeps trying."""
+    if spec is None:
+        return partial(open_camera, None, settings)
+    camera = parts.enter_context(open_camera(spec, settings))
+    return lambda: Paced(camera) if not camera.live and sys.stdout.isatty() else camera
+
+
+def _serve(box: Box[Panel], port: int | None, settings: Settings) -> None:
+    try:
+        box.serve(settings.port if port is None else port)
+    except CompanionError:
+        if port is not None:
+            raise
+        box.serve(0)  # the QR code says which port it is
+
+
+def _film(box: Box[Panel], path: Path, parts: ExitStack, *, live: bool) -> None:
+    record = path.with_suffix(".game")
+    if record.exists():
+        raise CompanionError(f"{record}: already exists, and a film's record never replaces a file")
+    film = Film(path)
+
+    def write_record(view: View) -> None:
+        if view.match:
+            try:
+                record.write_text(box.umpire.record(), encoding="utf-8")
+            except OSError as error:
+                film.trouble = f"The film's record cannot be written: {error.strerror}"
+
+    parts.callback(film.close)
+    parts.callback(box.lookout.close)
+    box.lookout.on_frame.append(partial(film.add, wait=not live))
+    box.loop.on_view.append(write_record)
+    box.loop.trouble_sources.append(lambda: [film.trouble] if film.trouble else [])
+
+
+def _narrate(box: Box[Panel]) -> Callable[[str], None]:
+    """Troubles go to standard error too, since the display may be what is wrong."""
+    told: set[str] = set()
+
+    def tell_troubles(view: View) -> None:
+        for trouble in view.troubles:
+            if trouble not in told:
+                complain(trouble)
+        told.clear()
+        told.update(view.troubles)
+
+    say = box.panel.say if isinstance(box.panel, TerminalPanel) else click.echo
+    if box.site and isinstance(box.panel, TerminalPanel):
+        say(f"The phone page: {box.site.invite()[0]}")
+    box.loop.on_view += [tell_troubles, Commentary(say).hear]
+    return say
+
+
+def _supervise(box: Box[Panel]) -> None:
+    """A hung camera can only be had again by a new process, which systemd then starts."""
+    watchdog = Watchdog()
+    box.loop.on_beat.append(watchdog.ping)
+    if watchdog.supervised:
+        box.loop.on_beat.append(lambda: box.loop.stop() if box.lookout.stuck else None)
+    watchdog.ready()

@@ -1,0 +1,86 @@
+import json
+from dataclasses import asdict
+
+from companion.umpire.telling import NO, YES
+from companion.umpire.view import Manner
+from tests.umpire.helpers import FALSE_STRIKE, PLAYED_ON, gestures_of, scores_of, seated, typed, watched
+
+UNSURE_STRIKE = FALSE_STRIKE.replace("5H", "5H?")
+SHOWDOWN = (
+    "p1 draw; p1 discard 4H; p2 draw; p2 discard 9C; p3 draw; p3 discard 2D;"
+    "p1 show KS 9S 9H 8S; p2 show AS AH AD 2S; p3 show 5S 5H 5D 6S"
+)
+
+
+def answer(umpire, choice):
+    (question,) = umpire.view.match.questions
+    umpire.desk.answer(question.event.id, question.kind, choice)
+
+
+def test_a_strict_umpire_tells_at_once_and_shows_the_strike_and_the_card_that_disproves_it():
+    (foul,) = seated(moves=FALSE_STRIKE).view.match.fouls
+    assert (foul.name, foul.kind, foul.state) == ("Biju", "false-strike", "waiting")
+    assert {("5H",), ("7S",)} <= {event.cards for event in foul.proof}
+
+
+def test_a_gentle_umpire_gives_nothing_away_until_the_round_is_over():
+    umpire = seated()
+    umpire.set_manner(Manner.GENTLE)
+    match = typed(umpire, FALSE_STRIKE).view.match
+    assert (match.fouls, match.result, match.round.turn) == ((), None, 2)
+    assert scores_of(umpire)["Biju"] == 0
+    umpire.desk.next_round(1)
+    assert [foul.kind for foul in umpire.view.match.fouls] == ["false-strike"]
+
+
+def test_scores_only_never_accuses_or_asks_about_a_foul():
+    for moves in (FALSE_STRIKE, UNSURE_STRIKE):
+        umpire = seated(moves=moves)
+        umpire.set_manner(Manner.SCORES_ONLY)
+        umpire.desk.next_round(1)
+        match = umpire.view.match
+        assert (match.fouls, match.questions) == ((), ())
+        assert "struck" not in match.result
+
+
+def test_a_foul_that_was_played_on_leaves_the_display_and_comes_back_at_the_end():
+    umpire = watched(seated(), gestures_of(PLAYED_ON))
+    assert [foul.state for foul in umpire.view.match.fouls] == ["played-on"]
+    umpire.desk.next_round(1)
+    (foul,) = umpire.view.match.fouls
+    assert foul.state == "waiting"
+    umpire.desk.judge(foul.event, foul.seat, uphold=True)
+    assert scores_of(umpire)["Biju"] == 1
+
+
+def test_a_card_out_of_turn_is_at_first_only_a_reminder():
+    match = seated(moves="p1 play AS; p3 play 9S").view.match
+    assert match.fouls == ()
+    assert "Biju" in match.reminder
+
+
+def test_an_unsure_strike_is_a_question_and_a_foul_only_once_confirmed():
+    umpire = seated(moves=UNSURE_STRIKE)
+    assert umpire.view.match.fouls == ()
+    answer(umpire, YES)
+    assert [foul.kind for foul in umpire.view.match.fouls] == ["false-strike"]
+    umpire.desk.undo(umpire.view.match.undo_id)
+    answer(umpire, NO)
+    assert (umpire.view.match.fouls, umpire.view.match.questions) == ((), ())
+
+
+def test_a_showdown_with_no_caller_asks_who_called():
+    umpire = seated("dutch", SHOWDOWN)
+    assert umpire.view.match.questions[0].choices == ("Anu", "Biju", "Chitra", "Nobody")
+    answer(umpire, 0)
+    umpire.desk.next_round(1)
+    assert [seat.penalties for seat in umpire.view.match.round.seats] == [1, 0, 0]
+
+
+def test_cards_that_were_picked_up_are_named_nowhere_until_the_round_is_over():
+    umpire = seated(moves="p1 play AS; p2 play 5H; p1 collect; p1 play 2D")
+    text = json.dumps(asdict(umpire.view), ensure_ascii=False)
+    assert "2♦" in text
+    assert not any(card in text for card in ("5H", "5♥", "AS", "A♠"))
+    umpire.desk.next_round(1)
+    assert "5♥" in json.dumps(asdict(umpire.view), ensure_ascii=False)

@@ -1,0 +1,98 @@
+import time
+
+import numpy as np
+import pytest
+
+from companion.devices.camera import Camera, CameraError, make_frame
+from companion.umpire import lookout as lookout_module
+from companion.umpire.lookout import Lookout
+from companion.umpire.loop import QUEUE_JOBS, BusyError, Loop
+from companion.umpire.umpire import Umpire
+from tests.umpire.helpers import moves_of, seated
+
+BLACK = np.zeros((9, 16, 3), np.uint8)
+
+
+class ScriptedCamera(Camera):
+    """Gives a frame for each number in its script, and raises each error."""
+
+    name = "scripted"
+
+    def __init__(self, script, *, live):
+        self.script, self.live = iter(script), live
+
+    def read(self):
+        step = next(self.script, None)
+        if isinstance(step, Exception):
+            raise step
+        return None if step is None else make_frame(step, BLACK)
+
+    def reopen(self):
+        pass
+
+    def close(self):
+        pass
+
+
+class SlowTable:
+    def __init__(self, fails_at=None):
+        self.times, self.fails_at = [], fails_at
+
+    def see(self, frame):
+        time.sleep(0.002)
+        if frame.time == self.fails_at:
+            raise ValueError
+        self.times.append(frame.time)
+        return []
+
+    def finish(self):
+        return []
+
+
+def watch_to_the_end(camera, table):
+    loop = Loop(seated(moves="p1 play AS"))
+    lookout = Lookout(loop, lambda: camera, lambda: table)
+    loop.on_beat.append(lambda: lookout.ended.is_set() and loop.stop())
+    lookout.start()
+    loop.run()
+    lookout.close()
+    return loop
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_only_a_live_camera_has_frames_dropped(live):
+    table = SlowTable()
+    watch_to_the_end(ScriptedCamera(range(100), live=live), table)
+    assert (len(table.times) < 100) is live
+
+
+def test_an_unplugged_camera_is_opened_again_and_the_gap_is_noted(monkeypatch):
+    monkeypatch.setattr(lookout_module, "RETRY_S", 0.01)
+    table = SlowTable()
+    loop = watch_to_the_end(ScriptedCamera([0, CameraError("unplugged"), 5], live=True), table)
+    assert table.times == [0, 5]
+    assert moves_of(loop.umpire) == "p1 play AS; lost-track"
+    assert loop.view.blind is None
+
+
+def test_a_fault_in_vision_costs_one_frame_and_not_the_evening():
+    table = SlowTable(fails_at=1)
+    loop = watch_to_the_end(ScriptedCamera(range(3), live=False), table)
+    assert table.times == [0, 2]
+    assert moves_of(loop.umpire).endswith("lost-track")
+
+
+def test_a_fault_in_one_job_is_shown_and_the_next_job_is_done():
+    loop = Loop(seated())
+    loop.submit(lambda _: 1 / 0)
+    scored = loop.submit(lambda umpire: umpire.desk.score(0, 2))
+    loop.stop()
+    loop.run()
+    assert scored.exception() is None
+    assert "went wrong" in loop.view.troubles[0]
+
+
+def test_a_full_queue_refuses_a_job_and_does_not_block():
+    loop = Loop(Umpire())
+    futures = [loop.submit(print) for _ in range(QUEUE_JOBS + 1)]
+    assert isinstance(futures[-1].exception(0), BusyError)

@@ -1,0 +1,115 @@
+from dataclasses import replace
+
+import pytest
+
+from companion.cards import Card
+from companion.frames import Reading
+from companion.gestures import Arm, Laid, Paused
+from companion.rules.match import referee
+from companion.rules.record import read_record
+from companion.store.store import Store
+from companion.umpire import history
+from companion.umpire.umpire import Umpire
+from companion.umpire.view import Lineup, Manner
+from tests.umpire.helpers import FALSE_STRIKE, gestures_of, moves_of, scores_of, seated, typed, watched
+
+
+def with_pictures(gestures):
+    """Each picture is just the card's name, for a stand-in second look to read."""
+    return [
+        replace(g, picture=str(g.card.reading.card).encode()) if isinstance(g, Laid) and g.card.reading else g
+        for g in gestures
+    ]
+
+
+@pytest.mark.parametrize(("second_look", "fouls"), [("5H", 1), ("5S", 0)])
+def test_a_foul_stands_only_if_its_pictures_read_the_same_again(second_look, fouls):
+    def read_again(jpeg):
+        return Reading(Card.parse(second_look if jpeg == b"5H" else jpeg.decode()), 1.0, sure=True)
+
+    umpire = watched(seated(umpire=Umpire(read_again=read_again)), with_pictures(gestures_of(FALSE_STRIKE)))
+    assert (len(umpire.view.match.fouls), len(umpire.view.match.questions)) == (fouls, 1 - fouls)
+
+
+def test_the_picture_of_a_card_that_was_picked_up_is_withheld():
+    moves = "p1 play AS; p2 play 5H; p1 collect; p1 play 2D"
+    umpire = watched(seated(), with_pictures(gestures_of(moves)))
+    assert [umpire.picture(event.id, 0) for event in umpire.view.match.events] == [None, None, None, b"2D"]
+
+
+def test_after_a_restart_the_match_is_offered_where_it_stopped(tmp_path):
+    with Store.open(tmp_path) as store:
+        umpire = seated(moves=FALSE_STRIKE, umpire=Umpire(store))
+        umpire.desk.next_round(1)
+        typed(umpire, "p3 play AS")
+    with Store.open(tmp_path) as store:
+        umpire = Umpire(store)
+        assert (umpire.view.match.resumed, umpire.view.match.paused) == (True, True)
+        assert scores_of(umpire)["Biju"] == 1
+        umpire.resume()
+        assert moves_of(umpire).endswith("round; p3 play AS; lost-track")
+
+
+def test_a_closed_rounds_score_is_the_stored_one_whatever_the_rules_now_say():
+    umpire = seated(moves=FALSE_STRIKE)
+    umpire.desk.next_round(1)
+    stored = umpire.store.rounds(1)[1]
+    stored["next"]["scores"] = [1, 0, 0]
+    umpire.store.save_round(1, 1, stored)
+    assert scores_of(Umpire(umpire.store)) == {"Anu": 1, "Biju": 0, "Chitra": 0}
+
+
+def test_nothing_is_written_during_a_pause():
+    umpire = seated()
+    umpire.pause()
+    assert moves_of(watched(umpire, gestures_of(FALSE_STRIKE))) == ""
+
+
+def test_dealing_after_the_last_round_begins_a_new_match():
+    umpire = seated(options=["rounds=1"], umpire=Umpire(rematches=True))
+    watched(umpire, gestures_of(f"{FALSE_STRIKE}; round; p3 play AS"))
+    old, new = history.past_matches(umpire.store)
+    assert (old.open, old.scores["p2"], new.open, new.scores["p2"]) == (False, 1, True, 0)
+    assert moves_of(umpire) == "p3 play AS"
+
+
+def test_each_player_reaches_in_once_to_set_their_seat():
+    umpire = seated()
+    umpire.ask_seats()
+    asked = []
+    for arm, entry in enumerate([(0, 0.5), (0.01, 0.5), (-1, 0), (1, 0)]):
+        asked.append(umpire.view.reaching)
+        umpire.see(Paused(arm, Arm(arm, entry, "top"), (0, 0), 0.5))
+    assert asked == ["Anu", "Biju", "Biju", "Chitra"]
+    assert (umpire.view.reaching, umpire.view.match.seats_set, umpire.view.match.paused) == (
+        None,
+        True,
+        False,
+    )
+
+
+def test_standings_follow_the_person_and_not_the_seat():
+    umpire = Umpire()
+    for players in (("Anu", "Biju", "Chitra"), ("Chitra", "anu", "BIJU")):
+        umpire.start_lineup(Lineup("dutch", players))
+        umpire.desk.score(umpire.view.match.names.index("Anu"), 1)
+    umpire.end_match()
+    best = history.careers(history.past_matches(umpire.store))[0]
+    assert (best.name, best.matches, best.wins) == ("Anu", 2, 2)
+    assert umpire.view.roster == ("Anu", "Biju", "Chitra")
+
+
+def test_an_imported_record_exports_with_the_same_rulings():
+    text = f"game: kazhuta\nplayers: 3\n{FALSE_STRIKE}; dismiss; round; {FALSE_STRIKE}".replace(";", "\n")
+    store = Store.in_memory()
+    exported = history.export_match(store, history.import_match(store, read_record(text)))
+    assert referee(exported).scores == referee(text).scores == (0, 1, 0)
+
+
+def test_only_a_round_that_is_over_can_be_looked_back_over():
+    umpire = seated(moves=FALSE_STRIKE)
+    umpire.desk.next_round(1)
+    typed(umpire, "p3 play AS")
+    assert history.rounds_over(umpire.store, 1, Manner.STRICT) == 1
+    steps = history.replay(umpire.store, 1, 1, Manner.STRICT).steps
+    assert steps[1].event.text == "Biju played 5♥"
