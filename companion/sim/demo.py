@@ -54,7 +54,7 @@ class DemoTable:
         self.camera = SimulatedCamera(self._director.setting, self._rounds())
 
     def calls_made_by(self, time: float) -> list[Event]:
-        """The calls spoken by this frame time, each given once. A camera cannot hear, so they need a press."""
+        """The calls spoken by this frame time, each once. A camera cannot hear, so they need a press."""
         calls = []
         while self._calls and (self._calls[0].time or 0) <= time:
             calls.append(self._calls.popleft())

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 CAMERA_HEIGHT = 600.0  # mm
@@ -11,17 +11,18 @@ REFERENCE_SPAN = 800.0  # mm
 
 @dataclass(frozen=True)
 class Lens:
-    """A pinhole camera aimed at the middle of the table."""
+    """A pinhole camera over the table."""
 
     span: float = REFERENCE_SPAN  # the millimetres that the picture's long side covers, at the middle
     tilt: float = 0.0  # degrees off vertical
     stands: complex = 1j  # a unit vector from the middle towards the camera's foot
+    aim: complex = 0j  # the place that shows in the middle of the picture
     shape: complex = 1 + 9j / 16  # the picture's bottom right corner
 
     def project(self, place: complex, height: float = 0.0) -> complex:
         """Where a point shows, from the picture's middle, in halves of its long side."""
         cos, sin, distance = self._slant
-        local = place / self.stands
+        local = (place - self.aim) / self.stands
         depth = max(distance - local.real * sin - height * cos, distance / 10)
         return (
             complex(local.real * cos - height * sin, local.imag)
@@ -43,6 +44,11 @@ class Lens:
                 start += step
             step /= 2
         return start
+
+    def centred(self) -> "Lens":
+        """Aimed to show as much table on the near side of its middle as on the far side."""
+        level = replace(self, aim=0j)
+        return replace(self, aim=-(level.edge(self.stands) + level.edge(-self.stands)) / 2)
 
     @cached_property
     def _slant(self) -> tuple[float, float, float]:

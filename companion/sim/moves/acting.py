@@ -74,8 +74,8 @@ class TrickActors:
 
 
 class PairActors:
-    def __init__(self, stage: Stage, dealt: int) -> None:
-        self._stage, self._dealt = stage, dealt
+    def __init__(self, stage: Stage, dealt: int, *, draws_scripted: bool) -> None:
+        self._stage, self._dealt, self._draws_scripted = stage, dealt, draws_scripted
         self._table = PairTable(stage)
         self._opening = 0  # how many more pairs may come straight from the deal
 
@@ -95,6 +95,8 @@ class PairActors:
             cue.time = table.show(cue.seat, cue.cards[0])
         elif cue.verb == "pair":
             self._opening -= 1
+            if self._opening < 0 and stage.sometimes(Mess.GLIMPSES, 0.4) and not self._draws_scripted:
+                table.draw(cue.seat, (cue.seat + 1) % len(stage.seats))
             eager = self._opening > 0 and not cue.undone and stage.sometimes(Mess.HASTE, 0.7)
             if not eager:
                 stage.wait(*THINKING)

@@ -53,12 +53,16 @@ def deal(stage: Stage, dealer: int, poses: Sequence[Pose], *, brisk: bool) -> li
     return dealt
 
 
+def dealt_piles(stage: Stage) -> list[complex]:
+    """Where each player's cards are dealt, in a game in which they are then held."""
+    facings = map(stage.facing, stage.seats)
+    return [stage.setting.lens.edge(facing) - facing * PILE_INSET for facing in facings]
+
+
 def deal_hands(stage: Stage, dealer: int, count: int) -> None:
     """Deal a pile to each player, who then picks it up."""
     seats = [(dealer + 1 + index) % len(stage.seats) for index in range(count)]
-    piles = [
-        stage.setting.lens.edge(stage.facing(seat)) - stage.facing(seat) * PILE_INSET for seat in stage.seats
-    ]
+    piles = dealt_piles(stage)
     poses = [
         Pose(
             piles[seat] + stage.scatter(20), cmath.phase(stage.facing(seat)) + stage.random.uniform(-0.5, 0.5)

@@ -74,5 +74,6 @@ class Director:
         if header.game.layout == "tricks":
             return TrickActors(self._stage)
         if header.game.layout == "pairs":
-            return PairActors(self._stage, SHORT_PACK_DEALT if options["short-pack"] else len(DECK) - 1)
+            dealt = SHORT_PACK_DEALT if options["short-pack"] else len(DECK) - 1
+            return PairActors(self._stage, dealt, draws_scripted=not options["pairs-only"])
         return SlotActors(self._stage, SlotTable(self._stage, places, len(DECK) + int(options["jokers"])))

@@ -19,6 +19,7 @@ PENALTY_STEP = 68.0
 FARTHEST = 0.4  # from the middle of the table, as a share of the picture's long side
 BORDER = 12.0  # mm between a card and the picture's edge
 ELBOW_ROOM = 18.0  # mm between one player's cards and another's
+MIDDLE_ROOM = 40.0  # mm between a player's cards and the deck or the discards
 WIDENING, MOST_WIDENINGS = 40.0, 40  # mm, and how many times
 
 
@@ -52,14 +53,19 @@ class Place:
 def lay_out(lens: Lens, directions: tuple[complex, ...], square: bool) -> tuple[Lens, tuple[Place, ...]]:
     """Each player's place, and a lens just wide enough to see them all."""
     for step in range(MOST_WIDENINGS):
-        wider = replace(lens, span=lens.span + step * WIDENING)
+        wider = replace(lens, span=lens.span + step * WIDENING).centred()
         places = tuple(_roomiest(wider, facing, square) for facing in directions)
-        groups = [[DECK, DISCARDS], *(place.all_poses for place in places)]
-        if not any(
-            a.overlaps(b, ELBOW_ROOM) for one, other in combinations(groups, 2) for a in one for b in other
-        ):
+        if not _crowded([place.all_poses for place in places]):
             break
     return wider, places
+
+
+def _crowded(hands: list[list[Pose]]) -> bool:
+    neighbours = (pair for one, other in combinations(hands, 2) for pair in product(one, other))
+    with_the_middle = (pair for hand in hands for pair in product(hand, (DECK, DISCARDS)))
+    return any(a.overlaps(b, ELBOW_ROOM) for a, b in neighbours) or any(
+        a.overlaps(b, MIDDLE_ROOM) for a, b in with_the_middle
+    )
 
 
 def _roomiest(lens: Lens, direction: complex, square: bool) -> Place:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 
 from companion.cards import DECK
+from companion.sim.moves.dealing import dealt_piles
 from companion.sim.moves.hand import Hand
 from companion.sim.moves.stage import OUT_OF_SIGHT, Stage
 from companion.sim.setting import Mess
@@ -14,15 +15,18 @@ BUMP = 0.035  # the most that the picture shifts, in halves of its long side
 BUMP_TWIST = math.radians(1.2)
 GAINS = 0.68, 1.14
 HEAD_HEIGHT = 330.0  # mm
+CLUTTER_ROOM = 50.0  # mm between a cup or a phone and any card
 PILE_RADIUS = 110.0  # mm: cards this near the top one move with it
 
 
 def lay_clutter(stage: Stage) -> None:
     if Mess.CLUTTER not in stage.setting.staging.mess:
         return
-    for kind in ("cup", "phone", "cup"):
+    piles = [Pose(place) for place in dealt_piles(stage)]
+    for kind in ("cup", "phone", "cup", "phone"):
         seat = stage.random.choice(stage.seats)
-        if pose := _free_spot(stage, seat, (45, 90), margin=55):
+        pose = _free_spot(stage, seat)
+        if pose and not any(pose.overlaps(pile, CLUTTER_ROOM) for pile in piles):
             stage.timeline.props.append(Prop(kind, Track(pose), seat))
 
 
@@ -69,13 +73,13 @@ def nudge(stage: Stage, pile: Sequence[Piece]) -> None:
     hand.leave()
 
 
-def _free_spot(stage: Stage, seat: int, depth: tuple[float, float], margin: float) -> Pose | None:
-    """Somewhere by a player, this far into the picture, where no card will go."""
+def _free_spot(stage: Stage, seat: int) -> Pose | None:
+    """Somewhere in view by a player, where no card will go."""
     for _ in range(6):
         direction = stage.facing(seat) * cmath.rect(1, stage.random.uniform(-0.7, 0.7))
-        place = stage.setting.lens.edge(direction) - direction * stage.random.uniform(*depth)
+        place = stage.setting.lens.edge(direction) - direction * stage.random.uniform(45, 90)
         pose = Pose(place, stage.random.uniform(0, math.tau))
-        if stage.is_clear(pose, margin):
+        if stage.is_clear(pose, CLUTTER_ROOM):
             return pose
     return None
 
