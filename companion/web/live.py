@@ -1,5 +1,6 @@
 """The match in play: its view, its pictures and the commands that change it."""
 
+import re
 from functools import partial
 
 from starlette.exceptions import HTTPException
@@ -15,6 +16,19 @@ from companion.web.commands import COMMANDS
 from companion.web.door import Door
 from companion.web.extras import Extras
 from companion.web.feed import Feed
+
+_DECLARED = (
+    "name",
+    "title",
+    "layout",
+    "options",
+    "fouls",
+    "clockwise",
+    "turned_by",
+    "fewest_wins",
+    "min_players",
+    "max_players",
+)
 
 
 class LiveRoutes:
@@ -58,7 +72,7 @@ class LiveRoutes:
 
 def _describe(game: Game) -> dict[str, object]:
     """The page makes its forms and its rule cards from this, so a new game needs nothing there."""
-    told = ("name", "title", "summary", "layout", "options", "fouls", "clockwise", "turned_by", "fewest_wins")
-    return {key: getattr(game, key) for key in (*told, "min_players", "max_players")} | {
-        "moves": {**game.moves}
+    return {name: getattr(game, name) for name in _DECLARED} | {
+        "moves": dict(game.moves),
+        "guide": re.split(r"(?<=\.) ", " ".join(game.summary)),
     }

@@ -1,0 +1,133 @@
+// The line to the box: the latest view, what has been fetched, and commands.
+
+const SILENCE_MS = 12_000; // the box sends a pulse every five seconds
+const RETRY_MS = 1000;
+const COMMAND_MS = 15_000;
+const TOAST_MS = 5000;
+
+export const state = { about: null, view: null, online: true };
+
+const fetched = new Map();
+let draw, feed, timer, toastTimer;
+let sending = false;
+
+export function redraw() {
+  draw();
+}
+
+export function connect(onChange) {
+  draw = onChange;
+  document.addEventListener("visibilitychange", listen);
+  addEventListener("online", listen);
+  listen();
+}
+
+/** A browser allows only a few connections to one host, so a tab out of sight gives its own up. */
+async function listen() {
+  hangUp();
+  if (document.hidden) return;
+  try {
+    state.about = await request("/api/box", { signal: AbortSignal.timeout(SILENCE_MS) });
+  } catch {
+    return lose();
+  }
+  hangUp();
+  feed = new EventSource("/api/feed");
+  feed.onerror = lose;
+  feed.addEventListener("pulse", expectMore);
+  feed.onmessage = ({ data }) => {
+    expectMore();
+    if (!state.online) forget();
+    Object.assign(state, { view: JSON.parse(data), online: true });
+    redraw();
+  };
+  expectMore();
+}
+
+function expectMore() {
+  clearTimeout(timer);
+  timer = setTimeout(lose, SILENCE_MS);
+}
+
+function hangUp() {
+  clearTimeout(timer);
+  feed?.close();
+}
+
+function lose() {
+  hangUp();
+  state.online = false;
+  timer = setTimeout(listen, RETRY_MS);
+  redraw();
+}
+
+export async function request(path, options) {
+  const response = await fetch(path, options).catch(() => {
+    throw new Error("the box did not answer");
+  });
+  if (response.status === 401) location.reload(); // this phone was unpaired at the box
+  const answer = await response.json().catch(() => ({ error: "something went wrong in the box" }));
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/** What is at a path, as `{data}` or `{error}`. Until it arrives there is neither, and then the page redraws. */
+export function load(path) {
+  if (!fetched.has(path)) {
+    const entry = {};
+    fetched.set(path, entry);
+    request(path)
+      .then((data) => (entry.data = data))
+      .catch((error) => (entry.error = error.message))
+      .then(redraw);
+  }
+  return fetched.get(path);
+}
+
+export function remember(path, data) {
+  fetched.set(path, { data });
+  redraw();
+}
+
+export function forget() {
+  fetched.clear();
+}
+
+/** Gives the answer, or null once it has said why not. A second tap while one is on its way is ignored. */
+export async function post(path, fields = {}, patienceMs = COMMAND_MS) {
+  if (sending) return null;
+  sending = true;
+  try {
+    return await request(path, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(fields),
+      signal: AbortSignal.timeout(patienceMs),
+    });
+  } catch (error) {
+    toast(sentence(error.message));
+    return null;
+  } finally {
+    sending = false;
+  }
+}
+
+/** `match` is the one that the person was looking at, so that the box can refuse a stale tap. */
+export function command(name, match, fields = {}) {
+  return post(`/api/do/${name}`, { match: match?.id, deal: match?.deal, ...fields });
+}
+
+export function toast(text) {
+  const bar = document.getElementById("toast");
+  bar.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (bar.textContent = ""), TOAST_MS);
+}
+
+export function sentence(text) {
+  return text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+}
+
+export function gameOf(match) {
+  return state.about.games[match.game];
+}

@@ -1,0 +1,88 @@
+// Aiming the camera, and placing seats on its picture.
+
+import { command, redraw, request, state, toast } from "./box.js";
+import { h } from "./dom.js";
+import { button, empty, heading } from "./parts.js";
+import { livePicture, whileShown } from "./picture.js";
+
+const PICTURE_REST_MS = 250;
+const AIM_REST_MS = 1000;
+export const NOT_IN_A_ROUND = "The camera’s picture could show someone’s cards, so it is hidden until a round is over.";
+
+let placing = { match: null };
+
+/** The box decides: this only saves asking for a picture that it would refuse. */
+export function cameraOpen() {
+  const { match } = state.view;
+  const disputed = match?.questions.length || match?.fouls.some((foul) => foul.state === "waiting");
+  return state.about.camera && (!match || (match.round.phase === "over" && !disputed));
+}
+
+export function viewfinder(options = {}, ...over) {
+  const picture = cameraOpen() && livePicture("/api/camera/picture", "What the camera sees", PICTURE_REST_MS);
+  return h("div.viewfinder", options, picture, over);
+}
+
+export function cameraPage() {
+  const verdict = h("p.verdict", { role: "status" }, "Looking…");
+  const judge = async () => {
+    const words = (await request("/api/camera/aim")).verdict ?? "";
+    if (verdict.textContent !== words) verdict.textContent = words;
+  };
+  const advice = "Lay one card face up in the middle. Move the arm until the whole playing area is in the picture.";
+  return [
+    heading("Aim the camera", { backTo: "#/setup" }),
+    cameraOpen() ? [viewfinder(), whileShown(verdict, AIM_REST_MS, judge), h("p.muted", advice)] : empty(NOT_IN_A_ROUND),
+  ];
+}
+
+export function noSeats() {
+  return { across: [], down: [], aspect: 1 };
+}
+
+/** Each tap seats the next player. `seats` is changed in place, and is what the box is sent. */
+export function seatMap(names, seats) {
+  const next = names[seats.across.length];
+  const onclick = ({ clientX, clientY, currentTarget }) => {
+    if (next === undefined) return;
+    const { left, top, width, height } = currentTarget.getBoundingClientRect();
+    const share = (offset, size) => Math.min(Math.max(offset / size, 0), 1);
+    seats.across.push(share(clientX - left, width));
+    seats.down.push(share(clientY - top, height));
+    seats.aspect = width / height;
+    redraw();
+  };
+  const pins = seats.across.map((x, at) => h("span.pin", { key: at, vars: { x, y: seats.down[at] } }, names[at]));
+  const again = () => (Object.assign(seats, noSeats()), redraw());
+  return [
+    h("p", { role: "status" }, next === undefined ? "Everyone is placed." : ["Tap the edge where ", h("b", next), " reaches in."]),
+    viewfinder({ onclick, class: "tappable" }, !cameraOpen() && h("span.muted", "The table, as the camera sees it"), pins),
+    pins.length > 0 && button("Place them again", again),
+  ];
+}
+
+export function seatsPage() {
+  const { match } = state.view;
+  const top = heading("Seats", { backTo: "#/setup" });
+  if (!match) return [top, empty("Seats are placed when a match is set up.", h("a.button.primary", { href: "#/new" }, "New match"))];
+  const names = match.seated.map((seat) => match.names[seat]);
+  const key = JSON.stringify([match.id, names]);
+  if (placing.match !== key) placing = { match: key, seats: noSeats() };
+  const finish = async (name, fields) => {
+    if (!(await command(name, match, fields))) return;
+    if (fields) toast("The seats are set.");
+    placing = { match: null };
+    location.hash = "#/table";
+  };
+  const ready = placing.seats.across.length === names.length;
+  return [
+    top,
+    seatMap(names, placing.seats),
+    state.about.camera && !cameraOpen() && h("p.muted", NOT_IN_A_ROUND),
+    h(
+      "div.dock",
+      button("Reach in instead", () => finish("ask-seats")),
+      button("Save", () => finish("place-seats", placing.seats), { class: "primary", disabled: !ready }),
+    ),
+  ];
+}

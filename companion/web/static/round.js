@@ -1,0 +1,85 @@
+// A round as it stands: the middle of the table, and each player's place. Live play and replays share it.
+
+import { back, card, prose } from "./cards.js";
+import { h } from "./dom.js";
+import { counted, icon, signed } from "./parts.js";
+
+export function felt(game, round, prompt = round.prompt) {
+  const middle = MIDDLES[game.layout]?.(round) ?? [];
+  const said = game.layout === "tricks" ? [] : round.lines.filter((line) => !line.startsWith("Top:"));
+  return h(
+    "section.felt",
+    { "aria-label": "The table" },
+    h("p.prompt", prose(prompt)),
+    middle.length > 0 && h("div.middle", { class: middle.length > 4 && "crowded" }, middle),
+    round.phase !== "over" && said.length > 0 && h("p.lines", prose(said.join(" · "))),
+  );
+}
+
+const MIDDLES = {
+  tricks(round) {
+    const played = round.trick.map(([seat, text]) => spot(card(text), nameOf(round, seat), `${seat} ${text}`));
+    const due = round.turn !== null && round.collector === null && !round.trick.some(([seat]) => seat === round.turn);
+    return due ? [...played, spot(h("span.card.gap"), nameOf(round, round.turn))] : played;
+  },
+  pairs(round) {
+    if (round.turn === null || round.giver === null) return [];
+    return [spot(back("their hand"), nameOf(round, round.giver)), icon("on"), spot(h("span.card.gap"), nameOf(round, round.turn))];
+  },
+  slots(round) {
+    if (round.phase === "over") return [];
+    const top = round.top_discard;
+    return [spot(back("the deck"), "Deck"), spot(top ? card(top) : h("span.card.gap"), "Discards", top)];
+  },
+};
+
+function spot(piece, caption, key = caption) {
+  return h("figure.spot", { key }, piece, h("figcaption", caption));
+}
+
+function nameOf(round, seat) {
+  return round.seats.find((view) => view.seat === seat)?.name;
+}
+
+/** With `standings` there are scores too, and with `ontap` each place is a button. */
+export function places(round, { standings = [], totals = {}, ontap } = {}) {
+  const level = standings.every(({ place }) => place === 1);
+  const place = (seat) => {
+    const standing = standings.find((one) => one.seat === seat.seat);
+    const leads = standing?.place === 1 && !level;
+    return h(
+      "li",
+      { key: seat.seat },
+      h(
+        ontap ? "button.place" : "div.place",
+        { class: seat.seat === round.turn && "turn", onclick: ontap && (() => ontap(seat.seat)) },
+        h("span.who", h("b.name", seat.name), h("span.tags", tags(round, seat, totals[seat.seat]))),
+        leads && h("span.leads", { role: "img", "aria-label": "in the lead" }, icon("crown")),
+        standing && h("span.score", h("span.unseen", "score "), signed(standing.score)),
+        laidDown(seat),
+      ),
+    );
+  };
+  return h("ol.places", { "aria-label": "Players" }, round.seats.map(place));
+}
+
+function tags(round, seat, total) {
+  const tag = (words, tone) => h("span.tag", { class: tone }, words);
+  const playing = round.phase !== "over" && !seat.safe;
+  return [
+    seat.seat === round.turn && tag("Their turn", "gold"),
+    seat.seat === round.collector && tag("Picks up", "gold"),
+    seat.seat === round.caller && tag("Called", "gold"),
+    seat.safe && tag("Safe", "good"),
+    total !== undefined && tag(`Total ${total}`, "firm"),
+    !seat.safe && seat.claims.map((suit) => tag(["No ", prose(suit)], "firm")),
+    seat.penalties > 0 && tag(counted(seat.penalties, "penalty card"), "bad"),
+    playing && seat.cards !== null && tag(counted(seat.cards, "card")),
+    seat.seat === round.dealer && tag("Dealer"),
+  ];
+}
+
+function laidDown({ pairs, shown }) {
+  const groups = [...pairs.map((pair) => h("span.pair", pair.map(card))), (shown ?? []).map(card)].flat();
+  return groups.length > 0 && h("span.laid", groups);
+}

@@ -1,0 +1,120 @@
+// The live page: what the table needs to hear, the round, the scores, and the next thing to press.
+
+import { command, gameOf, state } from "./box.js";
+import { card, prose } from "./cards.js";
+import { h } from "./dom.js";
+import { call, endMatch, matchMenu, playerMenu, undo } from "./menus.js";
+import { button, heading, icon, iconButton, section, signed } from "./parts.js";
+import { foulAlert, foulRow, question } from "./proof.js";
+import { felt, places } from "./round.js";
+
+export function tablePage() {
+  const { match } = state.view;
+  if (!match) return welcome();
+  const settled = match.fouls.filter((foul) => foul.state !== "waiting");
+  const { standings, round } = match;
+  const totals = round.phase === "over" ? match.totals : {};
+  const large = h("a.button.round", { href: "#/scoreboard", "aria-label": "Large scoreboard" }, icon("large"));
+  return [
+    heading(match.title, { note: progress(match), beside: large }),
+    alerts(match),
+    h(
+      "div.columns",
+      h("div.stack", felt(gameOf(match), round), outcome(match)),
+      h(
+        "div.stack",
+        places(round, { standings, totals, ontap: (seat) => playerMenu(match, seat) }),
+        settled.length > 0 && section("Fouls", h("div.list", settled.map(foulRow))),
+      ),
+    ),
+    h("div.dock", nextSteps(match), undoButton(match), iconButton("more", "More", () => matchMenu(match))),
+  ];
+}
+
+export function scoreboardPage() {
+  const { match } = state.view;
+  if (!match) return welcome();
+  const foul = match.fouls.find(({ state }) => state === "waiting");
+  const line = ({ seat, name, score }) =>
+    h("li", { key: seat, class: seat === match.round.turn && "turn" }, h("span.name", name), h("b", signed(score)));
+  return h(
+    "div.scoreboard",
+    { vars: { rows: match.standings.length } },
+    heading(match.title, { note: progress(match), backTo: "#/table" }),
+    h("p.prompt", { class: foul && "called" }, prose(foul?.short ?? (match.paused ? "Paused" : match.round.prompt))),
+    h("ol", { "aria-label": "Scores" }, match.standings.map(line)),
+  );
+}
+
+function welcome() {
+  const last = state.view.last_lineup;
+  const game = last && state.about.games[last.game];
+  return [
+    heading("Companion", { note: "No match is being played" }),
+    h(
+      "section.felt.welcome",
+      h("div.fan", { "aria-hidden": true }, ["JC", "QD", "KH", "AS"].map(card)),
+      h("p.prompt", "Ready when you are"),
+      game && h("p.lines", `Last time: ${game.title} with ${last.players.join(", ")}`),
+    ),
+    h("div.dock", game && button("Same again", () => startAgain(null, last), { class: "primary" }), newMatch(!game)),
+  ];
+}
+
+function newMatch(primary) {
+  return h("a.button", { href: "#/new", class: primary && "primary" }, "New match");
+}
+
+function startAgain(match, { game, players, options }) {
+  const texts = Object.entries(options).map(([name, value]) => `${name}=${value}`);
+  return command("start", match, { game, players, options: texts });
+}
+
+function progress({ number, over, options: { rounds, target } }) {
+  if (over) return "The match is over";
+  return `Round ${number}${rounds ? ` of ${rounds}` : ""}${target ? ` · playing to ${target}` : ""}`;
+}
+
+function alerts(match) {
+  const { reaching } = state.view;
+  const paused = match.resumed ? "This match was left unfinished. It is paused." : "Paused. The camera is not watching.";
+  return [
+    reaching ? h("p.notice", `${reaching}, reach in to the middle of the table.`) : match.paused && h("p.notice", paused),
+    match.reminder && h("p.notice", "Whose turn? ", prose(match.reminder)),
+    match.fouls.filter((foul) => foul.state === "waiting").map(foulAlert),
+    match.questions.map((asked) => question(match, asked)),
+  ];
+}
+
+function outcome(match) {
+  if (!match.result) return null;
+  const now = match.round.phase === "over";
+  const best = match.standings.filter(({ place }) => place === 1).map(({ name }) => name);
+  return h(
+    "section.panel.stack",
+    match.over && h("h2.winner", icon("crown"), `${best.join(" and ")} ${best.length > 1 ? "share" : "wins"} the match`),
+    !now && h("p", h("b", "Last round: "), prose(match.result)),
+    h("a.button", { href: `#/replay/${match.id}/${now ? match.deal : match.deal - 1}` }, "See what was hidden"),
+  );
+}
+
+function nextSteps(match) {
+  const primary = (label, onclick) => button(label, onclick, { class: "primary" });
+  const players = match.seated.map((seat) => match.names[seat]);
+  if (match.over) {
+    const again = () => startAgain(match, { game: match.game, players, options: match.options });
+    return [primary("Play again", again), button("Finish", () => endMatch(match))];
+  }
+  if (match.paused) return primary("Carry on", () => command("resume", match));
+  if (match.round.phase === "over") return primary("Next round", () => command("next-round", match));
+  if (match.callers.length) return primary(`Call ${match.title}`, () => call(match));
+  if (match.may_draw && match.round.turn !== null) {
+    const seat = match.round.turn;
+    return primary(`${match.names[seat]} has drawn`, () => command("draw", match, { seat }));
+  }
+  return button("Pause", () => command("pause", match));
+}
+
+function undoButton(match) {
+  return iconButton("undo", "Undo", () => undo(match), { disabled: match.undo_id === null });
+}
