@@ -1,7 +1,7 @@
 """Notice a deal: a run of face-down cards landing round the table, with no card played meanwhile."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from companion.frames import Point
 from companion.gestures import Arm, Gesture, Laid, Moved, Paused
@@ -14,11 +14,12 @@ MIDDLE_CARD_LENGTHS = 1.2  # a card this near the middle of the picture is the d
 
 
 class DealWatcher:
-    def __init__(self, seating: Seating) -> None:
+    def __init__(self, seating: Callable[[], Seating]) -> None:
         self._seating = seating
         self._places: list[Point] = []
         self._arms: list[tuple[Arm, float]] = []  # with the seconds that each was busy
         self._proved = False
+        self._card_length = 0.0
         self.last_time = 0.0
 
     def see(self, gesture: Gesture) -> None:
@@ -26,7 +27,7 @@ class DealWatcher:
             case Laid(card=card, arm=arm) | Moved(card=card, arm=arm) if not card.face_up:
                 if gesture.time - self.last_time > LONGEST_GAP_SECONDS and not self._proved:
                     self.forget()
-                self.last_time = gesture.time
+                self.last_time, self._card_length = gesture.time, card.pose.length
                 if abs(complex(*card.pose.centre)) > MIDDLE_CARD_LENGTHS * card.pose.length:
                     self._places.append(card.pose.centre)
                 if arm and arm.sure:
@@ -54,13 +55,13 @@ class DealWatcher:
         """Whom two signs agree on: the busiest arm, the seat before the first card's, and the hint."""
         busy: dict[int, float] = {}
         for arm, seconds in self._arms:
-            seat = self._seating.nearest_first(arm.entry, seated)[0]
+            seat = self._seating().of_arm(arm, seated, self._card_length)[0]
             busy[seat] = busy.get(seat, 0.0) + 1 + seconds
         signs = [hint, max(busy, key=busy.__getitem__, default=None)]
         if self._places:
-            first = self._seating.nearest_first(self._places[0], seated)[0]
+            first = self._seating().nearest_first(self._places[0], seated)[0]
             signs.append(seated[seated.index(first) - 1])
         return next((seat for seat in signs if seat is not None and signs.count(seat) > 1), None)
 
     def _served(self, seated: Sequence[int]) -> Counter[int]:
-        return Counter(self._seating.nearest_first(place, seated)[0] for place in self._places)
+        return Counter(self._seating().nearest_first(place, seated)[0] for place in self._places)

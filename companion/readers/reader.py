@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from companion.frames import Point
-from companion.gestures import Arm, Gesture, Laid, Recovered
+from companion.gestures import Arm, Gesture, Laid, LostTrack, Recovered
 from companion.readers.deals import DealWatcher
-from companion.readers.reports import Evidence, Report, Revised, Seen, Withdrawn
+from companion.readers.gaps import LONGEST_GAP_SECONDS, Bridge
+from companion.readers.reports import Evidence, Lost, Report, Revised, Seen, Withdrawn
 from companion.readers.seating import Seating
 from companion.readers.tabletop import Tabletop
 from companion.rules.events import Event
@@ -30,24 +31,51 @@ class Reader(ABC):
     def __init__(self, seating: Seating) -> None:
         self.seating = seating
         self.table = Tabletop()
-        self.deal = DealWatcher(seating)
+        self.deal = DealWatcher(lambda: self.seating)
         self.now = -math.inf
+        self._bridge = Bridge()
         self._began: float | None = None
         self._round: int | None = None
 
     def read(self, gesture: Gesture, match: Callable[[], Match]) -> Reports:
         self._catch_up(gesture.time, match)
-        self.table.see(gesture)
-        self.deal.see(gesture)
-        if isinstance(gesture, Recovered) or self._was_there(gesture):
+        gesture = self._bridge.translate(gesture)
+        if isinstance(gesture, LostTrack):
+            self._bridge.lost_at = min(gesture.time, self._bridge.lost_at or math.inf)
+        elif isinstance(gesture, Recovered):
+            yield from self._recover(gesture)
+        elif self._was_there(gesture):
+            self.table.see(gesture)
             self.pick_up()
         else:
-            yield from self.on_gesture(gesture)
+            yield from self._see(gesture)
         yield from self.on_time()
+
+    def _see(self, gesture: Gesture) -> Reports:
+        self.table.see(gesture)
+        self.deal.see(gesture)
+        yield from self.on_gesture(gesture)
+
+    def _recover(self, recovered: Recovered) -> Reports:
+        missed = self._bridge.cross(self.table.cards, recovered)
+        if missed is None:
+            yield from self._admit_gap()
+            self.table.see(recovered)
+            self.pick_up()
+        self._bridge.lost_at = None
+        for gesture in missed or ():
+            yield from self._see(gesture)
+
+    def _admit_gap(self) -> Reports:
+        lost_at, self._bridge.lost_at = self._bridge.lost_at, None
+        if lost_at is not None:
+            yield Lost(lost_at)
 
     def tick(self, time: float, match: Callable[[], Match]) -> Reports:
         """Report whatever was waiting to see what came next, and has waited long enough."""
         self._catch_up(time, match)
+        if self._bridge.lost_at is not None and time - self._bridge.lost_at > LONGEST_GAP_SECONDS:
+            yield from self._admit_gap()
         yield from self.on_time()
 
     def finish(self, match: Callable[[], Match]) -> Reports:
@@ -99,7 +127,7 @@ class Reader(ABC):
     def seats(self, arm: Arm | None, place: Point) -> tuple[int, ...]:
         """Who may have done something at this place, likeliest first. It is sure if there is only one."""
         seated = self.match.round.seated
-        by_arm = self.seating.candidates(arm.entry, seated) if arm else ()
+        by_arm = self.seating.of_arm(arm, seated, self.table.card_length) if arm else ()
         if arm and arm.sure:
             return by_arm
         return tuple(dict.fromkeys((*by_arm, *self.seating.nearest_first(place, seated))))

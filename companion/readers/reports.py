@@ -64,4 +64,11 @@ class PlayedOn:
     foul: Foul
 
 
-Report: TypeAlias = Seen | Revised | Withdrawn | Dealt | PutRight | PlayedOn
+@dataclass(frozen=True, slots=True)
+class Lost:
+    """Moves may have been missed since this time."""
+
+    time: float
+
+
+Report: TypeAlias = Lost | Seen | Revised | Withdrawn | Dealt | PutRight | PlayedOn

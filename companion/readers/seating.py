@@ -1,13 +1,16 @@
 """Where the players sit, and so whose arm or card something is."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from companion.errors import CompanionError
 from companion.frames import Point
-from companion.gestures import bearing
+from companion.gestures import Arm, bearing
 
 SURE_RATIO = 0.6  # a place is surely a seat's if its gap to that seat is under this share of the next gap
+SHOULDER_LENGTHS = 7.0  # card lengths from the middle of the table to a player, about 60 cm
+SHORTEST_ARM_LENGTHS = 0.5  # less of an arm than this does not show which way it points
 CLOSEST_SEATS_TURNS = 1 / 48  # two arms cannot be told apart any nearer than this
 
 
@@ -16,6 +19,7 @@ class Seating:
     """The bearing at which each seat's arm enters the picture, in playing order."""
 
     bearings: tuple[float, ...]
+    middle: Point = (0.0, 0.0)  # that the bearings are taken from
 
     @staticmethod
     def even(players: int, *, clockwise: bool) -> "Seating":
@@ -45,15 +49,38 @@ class Seating:
     def to_json(self) -> list[float]:
         return list(self.bearings)
 
+    def round_about(self, middle: Point, hands: Mapping[int, Point]) -> "Seating":
+        """Players sit behind their cards, wherever the camera is aimed."""
+        found = {seat: bearing(_from(middle, place)) for seat, place in hands.items()}
+        return Seating(tuple(found.get(seat, old) for seat, old in enumerate(self.bearings)), middle)
+
     def nearest_first(self, place: Point, seated: Sequence[int]) -> list[int]:
-        towards = bearing(place)
+        towards = bearing(_from(self.middle, place))
         return sorted(seated, key=lambda seat: turns_between(towards, self.bearings[seat]))
 
     def candidates(self, place: Point, seated: Sequence[int]) -> tuple[int, ...]:
         """The seat that this place lies towards, and then its neighbour if it could as well be that one's."""
         seat, neighbour = self.nearest_first(place, seated)[:2]
-        near, far = (turns_between(bearing(place), self.bearings[each]) for each in (seat, neighbour))
+        towards = bearing(_from(self.middle, place))
+        near, far = (turns_between(towards, self.bearings[each]) for each in (seat, neighbour))
         return (seat,) if near < SURE_RATIO * far else (seat, neighbour)
+
+    def of_arm(self, arm: Arm, seated: Sequence[int], card_length: float) -> tuple[int, ...]:
+        """An arm that reaches sideways enters by the neighbour's place, so it is followed to its shoulder."""
+        if getattr(arm, "hand", None) is None:
+            return self.candidates(arm.entry, seated)
+        entry, forearm = complex(*_from(self.middle, arm.entry)), complex(*_from(arm.hand, arm.entry))
+        if abs(forearm) <= SHORTEST_ARM_LENGTHS * card_length:
+            return self.candidates(arm.entry, seated)
+        along = entry / (forearm / abs(forearm))
+        radius = SHOULDER_LENGTHS * card_length
+        beyond = max(math.sqrt(max(radius**2 - along.imag**2, 0.0)) - along.real, 0.0)
+        shoulder = complex(*arm.entry) + forearm / abs(forearm) * beyond
+        return self.candidates((shoulder.real, shoulder.imag), seated)
+
+
+def _from(origin: Point, place: Point) -> Point:
+    return place[0] - origin[0], place[1] - origin[1]
 
 
 def turns_between(one: float, other: float) -> float:

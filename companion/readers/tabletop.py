@@ -6,11 +6,12 @@ from companion.gestures import Gesture, Laid, Lying, Moved, Recovered, Removed, 
 class Tabletop:
     def __init__(self) -> None:
         self.cards: dict[int, Lying] = {}  # by id, in the order that they landed
+        self.card_length = 0.0  # of the last to land
 
     def see(self, gesture: Gesture) -> None:
         match gesture:
             case Laid(card=card) | Moved(card=card) | Turned(card=card):
-                self.cards[card.id] = card
+                self.cards[card.id], self.card_length = card, card.pose.length
             case Reread(card=card) if card.id in self.cards:
                 self.cards[card.id] = card
             case Removed(cards=cards):

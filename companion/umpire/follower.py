@@ -5,9 +5,19 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from companion.frames import Reading
-from companion.gestures import Gesture, LostTrack
+from companion.gestures import Gesture
 from companion.readers.layouts import reader_for
-from companion.readers.reports import Dealt, Evidence, PlayedOn, PutRight, Report, Revised, Seen, Withdrawn
+from companion.readers.reports import (
+    Dealt,
+    Evidence,
+    Lost,
+    PlayedOn,
+    PutRight,
+    Report,
+    Revised,
+    Seen,
+    Withdrawn,
+)
 from companion.readers.seating import Seating
 from companion.rules.events import Event
 from companion.rules.match import Match
@@ -32,11 +42,7 @@ class Follower:
         self._checked: set[int] = set()  # versions of this round's lines
 
     def see(self, gesture: Gesture) -> bool:
-        wrote = self._write_all(self._reader.read(gesture, self._match))
-        if isinstance(gesture, LostTrack):
-            with self._book.writing():
-                wrote |= self._book.lose_track(gesture.time)
-        return wrote
+        return self._write_all(self._reader.read(gesture, self._match))
 
     def tick(self, time: float) -> bool:
         return self._write_all(self._reader.tick(time, self._match))
@@ -70,6 +76,8 @@ class Follower:
                 sheet.amend(at, event, by_camera=True, runner_up=runner_up, pictures=pictures)
             case Withdrawn(at) if self._is_the_cameras(at):
                 sheet.remove(at, by_camera=True)
+            case Lost(time):
+                self._book.lose_track(time)
             case PutRight(foul):
                 sheet.mark(foul.at, foul.seat, Mark.PUT_RIGHT, by_camera=True)
             case PlayedOn(foul):

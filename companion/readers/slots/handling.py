@@ -30,15 +30,25 @@ class Handling:
                 if not self.board.round.showing:
                     yield from self._judge(seat, [touch for touch in bout if not touch.explained])
 
-    @staticmethod
-    def _actor(touch: Touch, fresh: list[Touch]) -> int:
-        """Where the arm is in doubt, it was whoever was surely busy with slots at the time, or the owner."""
-        if len(touch.seats) == 1:
-            return touch.seats[0]
-        busy = (
-            other for other in fresh if len(other.seats) == 1 and abs(other.time - touch.time) < QUIET_SECONDS
+    def _actor(self, touch: Touch, fresh: list[Touch]) -> int:
+        """Both players' hands are busy in a trade. Where an arm is in doubt, a power breaks the tie."""
+        powers = self.board.round.powers
+        if traders := powers.holders("trade"):
+            return traders[0]
+        if touch.arm is None or not touch.arm.sure:
+            near = (o for o in fresh if o.arm and o.arm.sure and abs(o.time - touch.time) < QUIET_SECONDS)
+            touch = next(near, touch)
+        touch = next(
+            other
+            for other in fresh
+            if other is touch or (touch.arm and other.arm and other.arm.id == touch.arm.id)
         )
-        return next((other.seats[0] for other in busy if other.seats[0] in touch.seats), touch.owner)
+        able = (
+            seat
+            for seat in touch.seats
+            if powers.left(seat, "swap") or (powers.left(seat, "look") and self.board.round.drawn)
+        )
+        return next(able, touch.owner if touch.owner in touch.seats else touch.seats[0])
 
     def _judge(self, seat: int, bout: list[Touch]) -> Reports:
         round_ = self.board.round
@@ -55,7 +65,9 @@ class Handling:
             return
         for lift, other in self._exchanges(lifts, bout):
             lifts = [each for each in lifts if each.spot not in (lift.spot, other)]
-            if lift.spot and (lift.spot.seat != other.seat or PENALTY_SLOT in (lift.spot.name, other.name)):
+            if lift.spot and (
+                {lift.spot.seat, other.seat} != {seat} or PENALTY_SLOT in (lift.spot.name, other.name)
+            ):
                 targets = (_target(lift.spot), _target(other))
                 yield from self._report(Event("swap", seat, targets=targets), lift.time)
         for lift in lifts:

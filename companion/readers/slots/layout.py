@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean, median
 
 from companion.frames import Point
@@ -17,6 +17,7 @@ ON_CARD = 0.7  # from a card's centre to just past its corner
 DECK_REACH = 0.9  # a quick hand turns back before it is seen to get there
 PILE_SPREAD = 1.3  # how far from the pile a thrown card may stop
 BESIDE_HAND = 2.0  # from a penalty card to the nearest slot
+APART = 1.2  # slots are nearer to one another than this
 DECK_SHARE = 0.6  # the deck is nearer the middle than this share of the way to the hands
 MISCOUNT_COST = 2.0  # a hand one card off its size is as odd as a card this far astray, squared
 
@@ -40,16 +41,20 @@ class Layout:
     """Backs are harder to see than faces, so any part of it may be unknown."""
 
     def __init__(
-        self, deck: Pose | None = None, pile: Pose | None = None, spots: Iterable[Spot] = ()
+        self,
+        deck: Pose | None = None,
+        pile: Pose | None = None,
+        spots: Iterable[Spot] = (),
+        middle: Point = (0.0, 0.0),
     ) -> None:
-        self.deck, self.pile, self.spots = deck, pile, list(spots)
+        self.deck, self.pile, self.spots, self.middle = deck, pile, list(spots), middle
 
     @staticmethod
     def find(cards: Iterable[Lying], seating: Seating, sizes: Mapping[int, int]) -> "Layout":
         """`sizes` says how many cards each seat should have."""
         cards = _one_a_place(list(cards))
         dealt = len(cards) > sum(sizes.values()) * 0.75
-        middle = _centre(cards) if dealt else (0.0, 0.0)
+        middle = _middle(cards) if dealt else (0.0, 0.0)
         reach = median(math.dist(card.pose.centre, middle) for card in cards) * DECK_SHARE if dealt else 0.0
         inner = [
             card
@@ -60,9 +65,19 @@ class Layout:
         discards = [card for card in cards if card.face_up and card in inner]
         outer = [card for card in cards if card not in discards and card is not deck]
         outer = [card for card in outer if not deck or lengths_between(deck.pose, card.pose.centre) > ON_CARD]
-        hands = _share_out(outer, seating, sizes)
+        hands = _share_out(outer, replace(seating, middle=middle), sizes)
         spots = [spot for seat, hand in hands.items() for spot in _name_slots(seat, hand, middle)]
-        return Layout(deck.pose if deck else None, discards[-1].pose if discards else None, spots)
+        return Layout(deck.pose if deck else None, discards[-1].pose if discards else None, spots, middle)
+
+    def hand_centres(self) -> dict[int, Point]:
+        hands = {
+            spot.seat: [s.pose for s in self.hand(spot.seat) if s.name != PENALTY_SLOT] for spot in self.spots
+        }
+        return {
+            seat: (fmean(pose.centre[0] for pose in poses), fmean(pose.centre[1] for pose in poses))
+            for seat, poses in hands.items()
+            if len(poses) >= len(SLOTS) - 1
+        }
 
     def hand(self, seat: int) -> list[Spot]:
         return [spot for spot in self.spots if spot.seat == seat]
@@ -83,7 +98,7 @@ class Layout:
     def in_middle(self, pose: Pose) -> bool:
         """Whether a card is by the deck or the discards, and not by a hand."""
         known = [lengths_between(each, pose.centre) for each in (self.deck, self.pile) if each]
-        gap = min(known, default=lengths_between(pose, (0.0, 0.0)))
+        gap = min(known, default=lengths_between(pose, self.middle))
         if self.spot_at(pose.centre, within=min(gap, ON_CARD)):
             return False
         if self.pile:
@@ -129,6 +144,28 @@ def _one_a_place(cards: Sequence[Lying]) -> list[Lying]:
 
 def _centre(cards: Sequence[Lying]) -> Point:
     return fmean(card.pose.centre[0] for card in cards), fmean(card.pose.centre[1] for card in cards)
+
+
+def _middle(cards: Sequence[Lying]) -> Point:
+    """Perspective pulls the cards' average away from the deck, but the deck is still the nearest to it."""
+    centre = _centre(cards)
+    inner = sorted(cards, key=lambda card: math.dist(card.pose.centre, centre))
+    # The deck and the discards have room round them, which no slot has.
+    for card in inner[: len(inner) // 3]:
+        others = [other for other in cards if other is not card and other.face_up == card.face_up]
+        if all(lengths_between(card.pose, other.pose.centre) > APART for other in others):
+            return _centre(
+                [
+                    c
+                    for c in cards
+                    if c is card
+                    or (
+                        c.face_up != card.face_up
+                        and lengths_between(card.pose, c.pose.centre) < APART + SAME_PLACE
+                    )
+                ]
+            )
+    return centre
 
 
 def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Mapping[int, int]) -> dict[int, list[Lying]]:

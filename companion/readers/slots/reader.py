@@ -23,6 +23,7 @@ GATHERED_SHARE = (
 class SlotsReader(Reader):
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating)
+        self._as_told = seating
         self.on_new_round()
 
     def on_new_round(self) -> None:
@@ -53,7 +54,14 @@ class SlotsReader(Reader):
     def _find_layout(self) -> None:
         round_ = self._board.round
         sizes = {seat: round_.hands.size(seat) or len(SLOTS) for seat in round_.seated}
-        self._board.layout = Layout.find(self.table.cards.values(), self.seating, sizes)
+        layout = self._board.layout = Layout.find(self.table.cards.values(), self._as_told, sizes)
+        if len(centres := layout.hand_centres()) == len(sizes):
+            self.seating = self._as_told.round_about(layout.middle, centres)
+        for seat in round_.setup.penalties if not round_.drawn else ():
+            if all(spot.name != PENALTY_SLOT for spot in layout.hand(seat)):
+                self._board.owe_penalty(seat)
+            else:
+                self._board.pay_penalty(seat)
 
     def on_gesture(self, gesture: Gesture) -> Reports:
         if self._gathered:
@@ -82,7 +90,7 @@ class SlotsReader(Reader):
 
     def on_time(self) -> Reports:
         if self._gathered:
-            if self.deal.done(self.match.seated, self.now):
+            if self.deal.certain(self.match.seated):
                 yield from self._new_round()
             return
         yield from self._discards.on_time()
@@ -95,7 +103,7 @@ class SlotsReader(Reader):
         """Where backs cannot be made out, the first sign of a deal is a lone card in the middle."""
         alone = not any(other.face_up for other in self.table.cards.values() if other is not card)
         return self.deal.certain(self.match.seated) or (
-            alone and lengths_between(card.pose, (0, 0)) < BESIDE_HAND
+            alone and lengths_between(card.pose, self.seating.middle) < BESIDE_HAND
         )
 
     def _new_round(self) -> Reports:

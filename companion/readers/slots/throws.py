@@ -11,6 +11,7 @@ from companion.readers.slots.layout import Spot
 HELD_SECONDS = 8.0  # from lifting a slot card to throwing it
 LATE_LIFT_SECONDS = 1.5  # the gap in a row may show only when the arm has gone
 NEXT_VISIT_SECONDS = 0.4
+IN_ONE_GO_SECONDS = 0.5  # too quick for a look: one card came out as the other went in
 REFILL_BEFORE_SECONDS = 1.5
 REFILL_AFTER_SECONDS = 2.5
 
@@ -76,7 +77,11 @@ def _thrown_as(lift: Touch, throws: list[Throw], board: Board) -> Throw | None:
     own = [throw for throw in throws if throw.seat == lift.owner]
     for throw in own:
         if 0 <= throw.face.time - lift.time < HELD_SECONDS:
-            in_one_go = put is not None and throw.held and throw.face.time - put.time < REFILL_BEFORE_SECONDS
+            in_one_go = (
+                put is not None
+                and (throw.held or (throw.could_draw and put.time - lift.time < IN_ONE_GO_SECONDS))
+                and throw.face.time - put.time < REFILL_BEFORE_SECONDS
+            )
             if put is None or put.time >= throw.face.time or in_one_go:
                 return throw
     for throw in reversed(own):

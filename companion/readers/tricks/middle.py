@@ -184,8 +184,7 @@ class Middle:
         refused, last, collector = self.refused, self.round.trick.plays[-1:], self.round.collector
         towards = self.reader.seats(None, sweep.left_on.pose.centre)[:1] if sweep.left_on else ()
         event = self.waste.judge(sweep, self.round, towards)
-        if event.verb == "collect" or not self.round.result.finished or self.round.trick.unsure:
-            self._swept_at = yield from self.reader.say(event)
+        self._swept_at = yield from self.reader.say(event)
         if event.verb == "clear" and self.waste.pile and not sweep.left_on and len(sweep.seats) == 1:
             self._pocketed |= {played.face.card: (self._swept_at, sweep.seats[0]) for played in sweep.cards}
         gone = [played for played in refused if played in sweep.cards]

@@ -1,0 +1,192 @@
+"""Simulated matches put through the umpire, and what it wrote held against what was played."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from difflib import SequenceMatcher
+from random import Random
+
+from companion.gestures import Gesture
+from companion.rules.events import PENALTY_SLOT, Event
+from companion.rules.header import Header, make_header
+from companion.rules.match import Match
+from companion.rules.record import read_record
+from companion.sim.players.play import cheats_of, events_of, play_match
+from companion.sim.scene import Scene, enact
+from companion.sim.setting import Mess, Staging
+from companion.umpire.follower import ReadAgain
+from companion.umpire.umpire import Umpire
+
+GAMES = ("kazhuta", "gulam-chor", "dutch", "kabloosh")
+HOUSE_RULES = {
+    "kazhuta": "free-first-trick",
+    "gulam-chor": "short-pack",
+    "dutch": "jokers=2",
+    "kabloosh": "jokers=1",
+}
+ASKED_ABOUT = ("illegal-peek", "illegal-swap")  # the camera is never sure of these
+SIDE_TILT = (20.0, 35.0)  # degrees
+TICK_SECONDS = 0.25
+SAME_TIME_SECONDS = 6.0
+_ANY_ORDER = ("pair", "peek", "show")
+_NOT_MOVES = ("call", "round", "play-on", "lost-track")
+
+
+def stage(
+    game: str, seed: int, *, rounds: int, side: bool, ignored: bool = False, deck: str | None = None
+) -> Scene:
+    """A messy match of three to six players, with a foul planted in half of its rounds."""
+    chance = Random(f"{game} {seed}")
+    players = chance.randint(3, 6)
+    options = [HOUSE_RULES[game]] if chance.random() < 1 / 3 else []
+    header = make_header(game, players, chance.randrange(players), options, live=True)
+    cheats = [
+        chance.choice(cheats_of(header)) if ignored or chance.random() < 0.5 else None for _ in range(rounds)
+    ]
+    staging = Staging(seed=seed, mess=Mess.ALL, tilt=chance.uniform(*SIDE_TILT) if side else 0.0, deck=deck)
+    return enact(header, events_of(play_match(header, seed, cheats)), staging)
+
+
+def umpire_record(
+    scene: Scene, gestures: Iterable[tuple[float, Gesture]], read_again: ReadAgain | None = None
+) -> str:
+    """Each gesture comes with the time at which it is reported. Nobody presses a button, but for a call."""
+    umpire = Umpire(read_again=read_again)
+    umpire.start(scene.header)
+    calls = [(event.time or 0.0, event.seat) for event in scene.events if event.verb == "call"]
+    ticks = [(tick * TICK_SECONDS, None) for tick in range(int(scene.seconds / TICK_SECONDS))]
+    for time, what in sorted([*ticks, *gestures, *calls], key=lambda timed: timed[0]):
+        if what is None:
+            umpire.tick(time)
+        elif isinstance(what, int):
+            umpire.tick(time)
+            umpire.desk.call(what)
+        else:
+            umpire.see(what)
+    umpire.finish()
+    return umpire.record()
+
+
+@dataclass
+class Tally:
+    rounds: int = 0
+    scored_right: int = 0
+    events: int = 0  # the true ones, and any that were made up
+    events_right: int = 0
+    fouls: int = 0
+    fouls_caught: int = 0
+    false_fouls: int = 0
+    questions: int = 0
+    faults: list[str] = field(default_factory=list)
+
+    def add(self, other: "Tally") -> None:
+        for each in fields(self):
+            setattr(self, each.name, getattr(self, each.name) + getattr(other, each.name))
+
+
+@dataclass
+class _Ruled:
+    """One round of a record."""
+
+    moves: list[Event]
+    fouls: list[tuple[str, int]]
+    asked: list[tuple[str, int]]
+    questions: int
+    result: object
+
+    @property
+    def span(self) -> tuple[float, float]:
+        times = [event.time for event in self.moves if event.time is not None] or [0.0]
+        return min(times), max(times)
+
+
+def score(scene: Scene, record: str) -> Tally:
+    tally = Tally()
+    seen = list(_rounds(scene.header, read_record(record).events))
+    for truth in _rounds(scene.header, scene.events):
+        start, end = truth.span
+        parts = [part for part in seen if part.span[0] <= end and part.span[1] >= start]
+        tally.add(_score_round(truth, parts))
+    return tally
+
+
+def _score_round(truth: _Ruled, parts: Sequence[_Ruled]) -> Tally:
+    """`parts` is one round, unless a deal was missed or made up."""
+    tally = Tally(rounds=1, fouls=len(truth.fouls), questions=sum(part.questions for part in parts))
+    played, read = truth.moves, [event for part in parts for event in part.moves]
+    want, got = ([event for event in events if event.verb not in _ANY_ORDER] for events in (played, read))
+    edits = SequenceMatcher(None, [*map(_text, want)], [*map(_text, got)], autojunk=False).get_opcodes()
+    wrong = [(want[a:b], got[c:d]) for tag, a, b, c, d in edits if tag != "equal"]
+    wrong += _unmatched(*([e for e in events if e.verb in _ANY_ORDER] for events in (played, read)))
+    tally.events_right = len(played) - sum(len(missed) for missed, _ in wrong)
+    tally.events = tally.events_right + sum(max(len(missed), len(extra)) for missed, extra in wrong)
+    for missed, extra in wrong:
+        when = (missed or extra)[0].time
+        tally.faults.append(f"at {when:.0f} s: played {[*map(_text, missed)]}, read {[*map(_text, extra)]}")
+    tally.scored_right = [part.result for part in parts] == [truth.result]
+    called = [foul for part in parts for foul in part.fouls]
+    asked = [foul for part in parts for foul in part.asked if foul[0] in ASKED_ABOUT]
+    for foul in truth.fouls:
+        found = called if foul in called else asked if foul in asked else None
+        if found is None:
+            tally.faults.append(f"missed {foul}")
+        else:
+            found.remove(foul)
+            tally.fouls_caught += 1
+    tally.false_fouls = len(called)
+    tally.faults += [f"false foul {foul}" for foul in called] + ["scored wrong"] * (not tally.scored_right)
+    return tally
+
+
+def _unmatched(played: list[Event], read: list[Event]) -> list[tuple[list[Event], list[Event]]]:
+    """Moves that several players make at once may come in any order, at about the right time."""
+
+    def take(event: Event, same: Callable[[Event], object]) -> list[Event]:
+        near = (other for other in read if abs((other.time or 0) - (event.time or 0)) < SAME_TIME_SECONDS)
+        found = [other for other in near if same(other) == same(event)][:1]
+        for other in found:
+            read.remove(other)
+        return found
+
+    missed = [event for event in played if not take(event, _text)]
+    misread = [([event], take(event, lambda each: each.verb)) for event in missed]
+    return misread + [([], [event]) for event in read]
+
+
+def _is_move(event: Event, header: Header) -> bool:
+    """Rearranging one's own slots needs no line, and nor does a look at them in Kabloosh."""
+    own = all(target.seat == event.seat and target.slot != PENALTY_SLOT for target in event.targets)
+    free = event.verb == "swap" or (event.verb == "peek" and header.game.name == "kabloosh")
+    return event.verb not in _NOT_MOVES and not (own and free)
+
+
+def _rounds(header: Header, events: Sequence[Event]) -> Iterator[_Ruled]:
+    match, start = Match(header), 0
+    for at, event in enumerate([*events, Event("round")]):
+        if event.verb == "round":
+            notes, result = match.round.notes, match.result
+            yield _Ruled(
+                moves=[each for each in events[start:at] if _is_move(each, header)],
+                fouls=[(foul.kind, foul.seat) for foul in notes.fouls],
+                asked=[(doubt.foul.kind, doubt.foul.seat) for doubt in notes.doubts if doubt.foul],
+                questions=len(
+                    {doubt.at for doubt in notes.doubts if doubt.kind in ("unconfirmed", "unread-card")}
+                ),
+                result=(
+                    result.finished,
+                    result.losers,
+                    result.winners,
+                    dict(result.totals),
+                    dict(result.points),
+                ),
+            )
+            start = at + 1
+        match.apply(event, at)
+
+
+def _text(event: Event) -> str:
+    """Who did what with which cards. Slots are left out, as players may rearrange them."""
+    seat = "" if event.seat is None else f"p{event.seat + 1}"
+    cards = sorted(str(reading.card or "?") for reading in event.cards)
+    return " ".join(
+        [seat, event.verb, *cards, *sorted(f"p{target.seat + 1}" for target in event.targets)]
+    ).strip()
