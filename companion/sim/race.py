@@ -7,7 +7,7 @@ from companion.rules.events import SLOTS, Event, Reading
 from companion.rules.header import make_header
 from companion.sim.moves import mess
 from companion.sim.moves.director import set_table
-from companion.sim.moves.slots import SlotTable
+from companion.sim.moves.piles import Piles
 from companion.sim.moves.stage import Stage
 from companion.sim.scene import Scene
 from companion.sim.setting import Staging
@@ -24,7 +24,7 @@ def snap_race(gap: float, staging: Staging, players: int = 4) -> Scene:
     header = make_header("dutch", players)
     setting, places = set_table(header, staging)
     stage = Stage(setting)
-    random, table = stage.random, SlotTable(stage, places, len(DECK))
+    random, table = stage.random, Piles(stage, places, len(DECK))
     top = random.choice(DECK)
     snapped = random.choice([card for card in DECK if card.rank == top.rank and card != top])
     discarded = random.choice([card for card in DECK if card.rank != top.rank])

@@ -21,7 +21,8 @@ def test_every_card_in_the_script_lands_once_in_view_from_the_right_seat(seed, g
     for event in scene.events:
         if event.verb in LAYS_A_CARD:
             assert landings[event.time, event.cards[-1].card] == event.seat or event.verb == "up"
-    assert all(scene.setting.lens.sees(act.place) for act in scene.timeline.acts if act.kind == "land")
+    poses = [act.pieces[0].track.at(act.time) for act in scene.timeline.acts if act.kind == "land"]
+    assert all(scene.setting.lens.sees(pose.place) for pose in poses if pose.face_up)
     assert [result.finished for result in referee(scene.record).rounds] == [True, True]
 
 

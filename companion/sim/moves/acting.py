@@ -10,8 +10,8 @@ from companion.rules.events import PENALTY_SLOT, SLOTS, Event, Slot, Target
 from companion.sim.moves import dealing, mess
 from companion.sim.moves.hand import Hand
 from companion.sim.moves.pairs import PairTable
+from companion.sim.moves.piles import Piles
 from companion.sim.moves.script import Cue
-from companion.sim.moves.slots import SlotTable
 from companion.sim.moves.stage import Stage
 from companion.sim.moves.tricks import TrickTable
 from companion.sim.setting import Mess
@@ -107,7 +107,7 @@ class PairActors:
 
 
 class SlotActors:
-    def __init__(self, stage: Stage, table: SlotTable) -> None:
+    def __init__(self, stage: Stage, table: Piles) -> None:
         self._stage, self._table = stage, table
         self._dealer = 0
         self._begun = False
@@ -120,7 +120,7 @@ class SlotActors:
     def act(self, cues: deque[Cue]) -> None:
         stage = self._stage
         if self._begun and cues[0].verb in ("draw", "take") and stage.sometimes(Mess.FIDGETS, 0.25):
-            self._table.fidget()
+            self._table.slots.fidget()
         stage.wait(*THINKING)
         acted = [cues.popleft()]
         if acted[0].verb in _LAID_ON_DISCARDS:
@@ -167,17 +167,17 @@ class SlotActors:
             case "take":
                 return table.take(cue.seat)
             case "peek":
-                return table.peek(cue.seat, *self._where(targets[0]), eager=not self._begun)
+                return table.slots.peek(cue.seat, *self._where(targets[0]), eager=not self._begun)
             case "expose":
-                return table.expose(cue.seat, self._slot(cue.seat, cue.event.slot), cue.cards[0])
+                return table.slots.expose(cue.seat, self._slot(cue.seat, cue.event.slot), cue.cards[0])
             case "swap":
-                return table.swap(cue.seat, self._where(targets[0]), self._where(targets[1]))
+                return table.slots.swap(cue.seat, self._where(targets[0]), self._where(targets[1]))
             case "trade":
-                return table.trade(cue.seat, targets[0].seat)
+                return table.slots.trade(cue.seat, targets[0].seat)
             case "reshuffle":
                 return table.reshuffle(self._dealer)
             case "show":
-                return table.show(cue.seat, cue.cards)
+                return table.slots.show(cue.seat, cue.cards)
             case "call":
                 stage.settle()
                 stage.now += 2 * NOTICING[0]
@@ -200,7 +200,7 @@ class SlotActors:
     def _slot(self, seat: int, slot: Slot | None) -> int:
         if slot in SLOTS:
             return SLOTS.index(slot)
-        return len(SLOTS) if slot == PENALTY_SLOT else self._table.any_slot(seat)
+        return len(SLOTS) if slot == PENALTY_SLOT else self._table.slots.any_slot(seat)
 
 
 def _gap(first: Event, second: Event) -> float:

@@ -12,8 +12,8 @@ from companion.sim.lens import Lens
 from companion.sim.moves import dealing, mess
 from companion.sim.moves.acting import Actors, PairActors, SlotActors, TrickActors, act_out
 from companion.sim.moves.layout import Place, lay_out
+from companion.sim.moves.piles import Piles
 from companion.sim.moves.script import penalties, rule_on
-from companion.sim.moves.slots import SlotTable
 from companion.sim.moves.stage import Stage
 from companion.sim.setting import Setting, Staging, invite, seat_directions
 from companion.sim.timeline import Timeline
@@ -76,4 +76,4 @@ class Director:
         if header.game.layout == "pairs":
             dealt = SHORT_PACK_DEALT if options["short-pack"] else len(DECK) - 1
             return PairActors(self._stage, dealt, draws_scripted=not options["pairs-only"])
-        return SlotActors(self._stage, SlotTable(self._stage, places, len(DECK) + int(options["jokers"])))
+        return SlotActors(self._stage, Piles(self._stage, places, len(DECK) + int(options["jokers"])))
