@@ -1,5 +1,6 @@
 """A stored match as the display and the page see it."""
 
+from companion.rules.events import Event
 from companion.umpire.book import Book
 from companion.umpire.phrases import describe
 from companion.umpire.sheet import Sheet
@@ -48,12 +49,13 @@ def present(book: Book, manner: Manner, *, paused: bool, resumed: bool, seats_se
 
 
 def likely_callers(sheet: Sheet) -> tuple[int, ...]:
-    """Whoever is on turn, and whoever has just finished one."""
+    """Whoever is on turn, and whoever has just finished one: first, while the call may still be theirs."""
     view = sheet.match.view()
     if "call" not in sheet.header.game.moves or view.caller is not None or view.turn is None:
         return ()
     finished = [line.event.seat for line in sheet.moves if line.event.verb in _TURN_ENDINGS][-1:]
-    return tuple(dict.fromkeys(seat for seat in (view.turn, *finished) if seat is not None))
+    still_may = [seat for seat in finished if not sheet.match.preview(Event("call", seat)).fouls]
+    return tuple(dict.fromkeys(seat for seat in (*still_may, view.turn, *finished) if seat is not None))
 
 
 def _summary(telling: Telling) -> str:

@@ -161,8 +161,7 @@ class Telling:
             return None  # asking now would name a hidden card
         readings = "; ".join(describe(found.event, self._names) for found in lines)
         proof = self._proof(tuple(dict.fromkeys((*foul.cites, *unsure))), cited=True)
-        label = self._sheet.header.game.foul_kind(foul.kind).label
-        text = f"{label}? Not sure that {readings}. Is that right?"
+        text = f"It looked as if {readings}. Is that right?"
         return QuestionView(self.event_view(line), "foul", text, _YES_OR_NO, proof)
 
     def _about_count(self, foul: Foul) -> QuestionView | None:
