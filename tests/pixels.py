@@ -16,18 +16,19 @@ def shows(picture: Image.Image, text: str) -> bool:
 
 def highlighted(picture: Image.Image, text: str) -> bool:
     """Whether the text is dark on light, as the chosen row of a menu is."""
-    pixels = np.array(picture.convert("1")) != 0
+    pixels = (np.array(picture.convert("1")) != 0)[:BODY_HEIGHT]
     return any(_find(pixels, ~_ink(text, face)) is not None for face in FACES)
 
 
 def button(picture: Image.Image, label: str) -> int | None:
     """The number of the button that has this label over it."""
-    pixels, wanted = np.array(picture.convert("1")) != 0, _ink(label, SMALL)
+    pixels, wanted = np.array(picture.convert("1")) != 0, np.array(strip(label, SMALL)) != 0
+    wanted = _trimmed(wanted[SMALL.baseline - 7 : SMALL.baseline + 1])  # as much as a tab holds
     for number in range(4):
         left = number * (LABEL_WIDTH + 1)
-        cell = pixels[BODY_HEIGHT:, left : left + LABEL_WIDTH + 1].copy()
-        cell[cell.sum(axis=1) == LABEL_WIDTH - 2] = False  # the rule over the label
-        if cell.any() and np.array_equal(_trimmed(cell), wanted):
+        cell = pixels[BODY_HEIGHT:, left : left + LABEL_WIDTH + 1]
+        lettering = ~_trimmed(cell)[1:] if cell.any() else cell  # less the tab's rounded top
+        if lettering.any() and np.array_equal(_trimmed(lettering), wanted):
             return number + 1
     return None
 

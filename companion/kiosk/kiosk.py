@@ -1,7 +1,7 @@
 """The front of the box. It lives on the loop's thread, and no call blocks."""
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
 
 from companion.devices.buttons import Press
@@ -11,7 +11,7 @@ from companion.errors import CompanionError
 from companion.kiosk.chirps import chirp
 from companion.kiosk.drawing.canvas import labelled
 from companion.kiosk.pages.box import SwitchOff
-from companion.kiosk.pages.table import table
+from companion.kiosk.pages.table import broken, table
 from companion.kiosk.pages.widgets import notice
 from companion.kiosk.rest import DIM_S, SLEEP_S, wandered
 from companion.kiosk.services import Services
@@ -34,8 +34,8 @@ class Kiosk:
         self._panel, self._clock = panel, clock
         self._session = Session(umpire, services or Services(), clock)
         self._heard = umpire.view
-        self._screen: Screen = table(self._session)
-        self._showing: tuple[Page | None, Hashable] | None = None
+        self._screen = broken(self._session)
+        self._page: Page | None = None
         self._since = self._drawn_at = self._pressed_at = self._stirred_at = clock()
         self._redraw()
 
@@ -69,14 +69,12 @@ class Kiosk:
         self._redraw()
 
     def beat(self) -> None:
-        now, match = self._clock(), self._session.view.match
-        if self._screen.due:
-            self._attempt(self._screen.due)
-        elif (
-            match and self._session.pages and now - max(self._pressed_at, self._since) > self._screen.stays_s
-        ):
-            self._session.pages.clear()
-        elif self._turn == self._session.turn and not (self._screen.live and now - self._drawn_at >= _LIVE_S):
+        screen, session = self._screen, self._session
+        if screen.due:
+            self._attempt(screen.due)
+        elif self._forgotten:
+            session.pages.clear()
+        elif self._turn == session.turn and not (screen.live and self._clock() - self._drawn_at >= _LIVE_S):
             return
         self._redraw()
 
@@ -84,27 +82,40 @@ class Kiosk:
     def _turn(self) -> int:
         return int((self._clock() - self._since) / TURN_S)
 
+    @property
+    def _forgotten(self) -> bool:
+        """Whether a menu has been left open. With no match for it to hide, there is less hurry."""
+        patience = max(self._screen.stays_s, 0 if self._session.view.match else DIM_S)
+        return bool(self._session.pages) and self._clock() - max(self._pressed_at, self._since) > patience
+
     def _redraw(self) -> None:
+        try:
+            self._advance()
+        except Exception:  # the loop reports it, but the display must not be left frozen
+            self._session.pages.clear()
+            self._screen = broken(self._session)
+            raise
+        finally:
+            self._drawn_at = self._clock()
+            display, idle = self._panel.display, self._drawn_at - self._stirred_at
+            display.show(wandered(labelled(self._screen.body, self.labels), self._drawn_at))
+            display.dim(idle >= DIM_S)
+            display.sleep(idle >= SLEEP_S)
+
+    def _advance(self) -> None:
         session, before = self._session, self._screen
         session.follow_match()
         session.turn = self._turn
-        screen = self._compose()
-        showing = session.pages[-1] if session.pages else None, screen.subject
-        if not self._is_showing(*showing):
-            self._showing, self._since = showing, self._clock()
-            if session.turn:
-                session.turn = 0
-                screen = self._compose()
-            if before.left:
-                before.left()
-        self._screen, self._drawn_at = screen, self._clock()
-        display, idle = self._panel.display, self._drawn_at - self._stirred_at
-        display.show(wandered(labelled(screen.body, self.labels), self._drawn_at))
-        display.dim(idle >= DIM_S)
-        display.sleep(idle >= SLEEP_S)
-
-    def _is_showing(self, page: Page | None, subject: Hashable) -> bool:
-        return self._showing is not None and self._showing[0] is page and self._showing[1] == subject
+        self._screen = self._compose()
+        page = session.pages[-1] if session.pages else None
+        if page is self._page and self._screen.subject == before.subject:
+            return
+        self._page, self._since = page, self._clock()
+        if session.turn:
+            session.turn = 0
+            self._screen = self._compose()
+        if before.left:
+            before.left()
 
     def _compose(self) -> Screen:
         session = self._session
@@ -115,9 +126,6 @@ class Kiosk:
         except CompanionError as error:
             session.pages[-1] = _apology(session, error)
             return session.pages[-1]()
-        except Exception:
-            session.pages.clear()  # or a page that cannot be drawn would freeze the display
-            raise
 
     def _attempt(self, act: Action) -> None:
         try:

@@ -1,10 +1,12 @@
 """A whole box on a desk: pressed by its pins, read from its bus, with a clock that is wound by hand."""
 
+import time
+
 from companion.devices.mock_panel import MockPanel
 from companion.kiosk.kiosk import GUARD_S, Kiosk
 from companion.kiosk.session import TURN_S
 from companion.rules.header import make_header
-from companion.umpire.loop import Loop
+from companion.umpire.loop import BEAT_S, Loop
 from companion.umpire.umpire import Umpire
 from tests import pixels
 
@@ -34,6 +36,16 @@ class Box:
     def match(self):
         return self.umpire.view.match
 
+    @property
+    def scores(self):
+        return {row.name: row.score for row in self.match.standings}
+
+    @property
+    def played(self):
+        """The match's record, with no header and no times."""
+        lines = self.umpire.record().partition("\n\n")[2].splitlines()
+        return "; ".join(line.partition(" ")[2] if line[0].isdigit() else line for line in lines)
+
     def do(self, job):
         """As the camera or a phone would."""
         self._submit(job)
@@ -45,6 +57,14 @@ class Box:
     def moves(self, text):
         for move in text.split(";"):
             self.do(lambda umpire, move=move: umpire.desk.insert(move.strip()))
+
+    def sees(self, gesture):
+        self.do(lambda umpire: (umpire.see(gesture), umpire.tick(gesture.time)))
+
+    def complain(self, trouble):
+        self.troubles.append(trouble)
+        time.sleep(BEAT_S / 2)  # the loop asks for troubles by its own clock
+        self._settle()
 
     def wait(self, seconds):
         self.now += seconds

@@ -1,6 +1,5 @@
 """Draws docs/screens.png by walking a box through every screen: `python -m tests.kiosk.sheet`."""
 
-import time
 from pathlib import Path
 
 from PIL import Image
@@ -12,11 +11,10 @@ from companion.kiosk.session import TURN_S
 from companion.sim.scene import enact_record
 from companion.sim.setting import Staging
 from companion.table.aim import Aim
-from companion.umpire.loop import BEAT_S
 from tests.kiosk.box import FALSE_STRIKE, Box
 
 SHEET = Path(__file__).parents[2] / "docs" / "screens.png"
-COLUMNS, MARGIN, CAPTION, SCALE = 5, 8, 14, 2
+COLUMNS, MARGIN, CAPTION, SCALE = 4, 8, 14, 2
 
 
 def setting_up(frame):
@@ -85,6 +83,14 @@ def kazhuta():
         yield "Wrong player", box
         box.tap("Back", "Foul")
         yield "Report a foul", box
+        box.tap("Back", "Back", "Menu")
+        box.pick("Round")
+        yield "The round's menu", box
+        box.pick("Fix an earlier move")
+        yield "Earlier moves", box
+        box.tap("Back", "Back")
+        box.pick("Players")
+        yield "Joining and leaving", box
         box.tap("Back", "Back")
         box.moves("p3 play 4D; clear; p2 play 4S")
         yield "A foul", box
@@ -124,8 +130,8 @@ def other_games():
         box.moves("up 7H; p1 draw; p1 discard 10C; p3 snap 1 5D")
         box.tap("Uphold")
         yield "Dutch: a penalty card", box
-        box.tap("Call")
         box.moves("p2 draw; p2 discard 8H")
+        box.tap("Call")
         yield "Dutch: the call", box
         box.moves("p3 draw; p3 discard 3H; p1 draw; p1 discard 6H; p1 show AS 2S 3S 4S; p2 show 5S 6S 7S 8S")
         box.moves("p3 show 9S 10S 5D 2D 4D")
@@ -140,9 +146,7 @@ def other_games():
         box.moves("p2 play 5H; p1 collect; p1 play 9C; p2 play 2C")
         yield "Devanagari", box
         box.moves("p3 play 4C")
-        box.troubles.append("The disk is full")
-        time.sleep(BEAT_S)
-        box.wait(0)
+        box.complain("The disk is full")
         yield "A long name, and a trouble", box
         box.tap("Scores")
         yield "Scripts in a list", box

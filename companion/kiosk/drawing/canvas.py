@@ -5,10 +5,20 @@ from typing import Literal, TypeVar
 
 from PIL import Image, ImageDraw
 
-from companion.kiosk.drawing.lettering import BOLD, HUGE, NORMAL, SMALL, Face, shorten, strip, width, wrap
+from companion.kiosk.drawing.lettering import (
+    BOLD,
+    HUGE,
+    NORMAL,
+    SMALL,
+    Face,
+    shorten,
+    strip,
+    width,
+    wrap_evenly,
+)
 
 WIDTH, HEIGHT = 127, 63  # a pixel short each way, so that the picture can wander
-BODY_HEIGHT = 53  # the rest labels the buttons
+BODY_HEIGHT = 54  # the rest labels the buttons
 BUTTONS = 4
 LABEL_WIDTH = 31
 BAR_HEIGHT = 11
@@ -59,7 +69,7 @@ class Canvas:
     def paragraph(self, text: str, top: int, bottom: int, turn: int, *faces: Face) -> None:
         """In the first face in which it all fits, or else in the last, a page to each `turn`."""
         for face in faces or (NORMAL, SMALL):
-            lines, rows = wrap(text, face, WIDTH), max((bottom - top + 1) // face.line, 1)
+            lines, rows = wrap_evenly(text, face, WIDTH), max((bottom - top + 1) // face.line, 1)
             if len(lines) <= rows:
                 break
         shown = in_turn([lines[start : start + rows] for start in range(0, len(lines), rows)] or [[]], turn)
@@ -89,8 +99,10 @@ def labelled(body: Image.Image, labels: Sequence[str]) -> Image.Image:
     for place, label in enumerate(labels):
         left = place * (LABEL_WIDTH + 1)
         if label:
-            canvas.pen.line((left + 1, BODY_HEIGHT, left + LABEL_WIDTH - 2, BODY_HEIGHT), fill=1)
-            canvas.text(label, SMALL, HEIGHT - 2, left=left, right=left + LABEL_WIDTH, align="centre")
+            right = left + LABEL_WIDTH
+            canvas.pen.rectangle((left, BODY_HEIGHT + 1, right - 1, HEIGHT - 1), fill=1)
+            canvas.pen.line((left + 1, BODY_HEIGHT, right - 2, BODY_HEIGHT), fill=1)
+            canvas.text(label, SMALL, HEIGHT - 1, left=left, right=right, align="centre", dark=True)
     return canvas.image
 
 
@@ -105,7 +117,7 @@ def packed(notes: Sequence[str], face: Face) -> list[str]:
         if lines and width(lines[-1] + _GAP + note, face) <= WIDTH:
             lines[-1] += _GAP + note
         else:
-            lines += wrap(note, SMALL, WIDTH - 4)
+            lines += wrap_evenly(note, SMALL, WIDTH - 4)
     return lines
 
 

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from PIL import Image
 
 from companion.kiosk.drawing.canvas import BODY_HEIGHT, WIDTH, Canvas, fitting
-from companion.kiosk.drawing.lettering import BOLD, NORMAL, SMALL, width
+from companion.kiosk.drawing.lettering import BOLD, NORMAL, SMALL
 from companion.kiosk.drawing.play import draw_badge
 
 KEYBOARD_COLUMNS = 7
 _ROWS = 4
-_LIST_TOP = 8
+_LIST_TOP = 9
 _KEY_WIDTH, _KEY_HEIGHT, _KEYS_TOP = 18, 10, 12
 
 
 def listing(title: str, rows: Sequence[tuple[str, str]], cursor: int) -> Image.Image:
     canvas = Canvas()
-    canvas.text(title, SMALL, SMALL.capital, align="centre")
+    canvas.text(title, SMALL, _LIST_TOP - 2, align="centre")
     first = min(max(cursor - (_ROWS - 2), 0), max(len(rows) - _ROWS, 0))
     right = WIDTH - (3 if len(rows) > _ROWS else 0)
     for place, (label, value) in enumerate(rows[first : first + _ROWS]):
@@ -32,21 +32,21 @@ def listing(title: str, rows: Sequence[tuple[str, str]], cursor: int) -> Image.I
 
 def message(title: str, text: str, turn: int = 0) -> Image.Image:
     canvas = _titled(title) if title else Canvas()
-    canvas.paragraph(text, BOLD.line + 2 if title else 0, BODY_HEIGHT - 2, turn)
+    canvas.paragraph(text, BOLD.line + 2 if title else 0, BODY_HEIGHT - 3, turn)
     return canvas.image
 
 
 def figure(title: str, value: str, note: str) -> Image.Image:
     canvas = _titled(title)
     canvas.headline(value, 12)
-    canvas.text(note, SMALL, BODY_HEIGHT - 3, align="centre")
+    canvas.text(note, SMALL, BODY_HEIGHT - 4, align="centre")
     return canvas.image
 
 
 def card(title: str, label: str, note: str) -> Image.Image:
     canvas = _titled(title)
     draw_badge(canvas, label, WIDTH // 2 - 12, 12)
-    canvas.text(note, SMALL, BODY_HEIGHT - 3, align="centre")
+    canvas.text(note, SMALL, BODY_HEIGHT - 4, align="centre")
     return canvas.image
 
 
@@ -59,7 +59,7 @@ def keyboard(typed: str, keys: Sequence[str], cursor: int) -> Image.Image:
         right = left + _KEY_WIDTH
         if place == cursor:
             canvas.pen.rectangle((left, top, right - 1, top + _KEY_HEIGHT - 1), fill=1)
-        face = NORMAL if width(key, NORMAL) < _KEY_WIDTH else SMALL
+        face = BOLD if len(key) == 1 else SMALL
         canvas.text(key, face, top + 9, left=left, right=right, align="centre", dark=place == cursor)
     return canvas.image
 

@@ -37,8 +37,8 @@ class Face:
 
 
 SMALL = Face("helvR08.pcf.gz", 8, capital=6, line=9, script_size=10, suit_size=7)
-NORMAL = Face("helvR10.pcf.gz", 10, capital=8, line=11, script_size=12, suit_size=9)
-BOLD = Face("helvB10.pcf.gz", 10, capital=8, line=11, script_size=12, suit_size=9)
+NORMAL = Face("helvR10.pcf.gz", 10, capital=8, line=11, script_size=11, suit_size=9)
+BOLD = Face("helvB10.pcf.gz", 10, capital=8, line=11, script_size=11, suit_size=9)
 LARGE = Face("helvB14.pcf.gz", 14, capital=11, line=15, script_size=16, suit_size=13)
 HUGE = Face("helvB24.pcf.gz", 34, capital=25, line=32, script_size=34, suit_size=25)
 FACES = SMALL, NORMAL, BOLD, LARGE, HUGE
@@ -56,8 +56,9 @@ def strip(text: str, face: Face) -> Image.Image:
     return whole
 
 
+@lru_cache(maxsize=4096)
 def width(text: str, face: Face) -> int:
-    return strip(text, face).width
+    return sum(_piece(run, script, face).width for script, run in _runs(text))
 
 
 def shorten(text: str, face: Face, room: int) -> str:
@@ -77,6 +78,18 @@ def wrap(text: str, face: Face, room: int) -> list[str]:
                 line = ""
             line = f"{line} {word}" if line else shorten(word, face, room)
         lines.append(line)
+    return lines
+
+
+def wrap_evenly(text: str, face: Face, room: int) -> list[str]:
+    """In as few lines, but with no word left alone on the last."""
+    lines = wrap(text, face, room)
+    while len(lines) > 1 and room > 0:
+        room = min(room, max(width(line, face) for line in lines)) - 1
+        narrower = wrap(text, face, room)
+        if len(narrower) > len(lines) or " ".join(narrower) != " ".join(lines):
+            break
+        lines = narrower
     return lines
 
 
@@ -107,23 +120,27 @@ def _runs(text: str) -> list[tuple[str, str]]:
 @lru_cache(maxsize=4096)
 def _script(character: str) -> str:
     """Empty for whatever the bitmap type can draw."""
-    if character in SYMBOLS:
+    if character in SYMBOLS or character == " ":
         return character
-    if character == " " or _has(_bitmap_font(NORMAL), character):
+    if _has(_bitmap_font(NORMAL), character):
         return ""
     script = unicodedata.name(character, "UNKNOWN").split()[0]
     return "LATIN" if script in _IN_NOTO_SANS else script
 
 
+@lru_cache(maxsize=1024)
 def _piece(run: str, script: str, face: Face) -> Image.Image:
+    if script == " ":  # the small type's own is too narrow to part words
+        return _blank(len(run) * (face.size // 4 + 1), face)
     if script and script in SYMBOLS:
         return _symbols(run, face)
     font = _script_font(script, face.script_size) if script else _bitmap_font(face)
     if script and not (font and _can_draw(font, run)):
         font, run = None, romanise(run)
     font = font or _bitmap_font(face)
-    piece = _blank(round(font.getlength(run, mode="1")), face)
-    ImageDraw.Draw(piece).text((0, face.baseline), run, fill=1, font=font, anchor="ls")
+    left, _, right, _ = font.getbbox(run, mode="1")  # the tails of j and y reach past their own width
+    piece = _blank(int(right - min(left, 0)), face)
+    ImageDraw.Draw(piece).text((-min(left, 0), face.baseline), run, fill=1, font=font, anchor="ls")
     return piece
 
 

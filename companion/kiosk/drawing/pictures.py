@@ -1,17 +1,19 @@
 """The two screens that are mostly picture: the camera's view, and the QR code."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import urlsplit
 
 import segno
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, ImageStat
 
 from companion.frames import Picture
-from companion.kiosk.drawing.canvas import BODY_HEIGHT, HEIGHT, WIDTH, Canvas
+from companion.kiosk.drawing.canvas import BODY_HEIGHT, HEIGHT, WIDTH, Canvas, fitting
 from companion.kiosk.drawing.lettering import BOLD, NORMAL, SMALL, Face, width, wrap
 
-_VIEWFINDER = 78, BODY_HEIGHT - 3
+_VIEWFINDER = 78, BODY_HEIGHT - 4
+_LEAST_CONTRAST = 60  # grey levels; less is noise, and is not stretched
 _QUIET_PX = 2  # the least lit margin round a QR code
 
 
@@ -19,7 +21,8 @@ def aiming(picture: "Picture | None", verdict: str, advice: str) -> Image.Image:
     canvas = Canvas()
     if picture is not None:
         grey = ImageOps.contain(Image.fromarray(picture[..., 1]), _VIEWFINDER)
-        top = (BODY_HEIGHT - 1 - grey.height) // 2
+        grey = _standing_out(grey)
+        top = (BODY_HEIGHT - 2 - grey.height) // 2
         canvas.image.paste(grey.convert("1"), (1, top))
         canvas.pen.rectangle((0, top - 1, grey.width + 1, top + grey.height), outline=1)
     left = _VIEWFINDER[0] + 3
@@ -33,13 +36,28 @@ def pairing(url: str, code: str, paired: int) -> Image.Image:
     """The code takes the right half, over the two buttons that this screen does not use."""
     canvas, right = Canvas(), WIDTH - HEIGHT - 1
     canvas.image.paste(_qr_code(url), (WIDTH - HEIGHT, 0))
-    address = urlsplit(url).netloc
-    host, colon, port = address.rpartition(":")
-    parts = [address] if width(address, SMALL) <= right or not colon else [host, colon + port]
+    parts = _broken_up(urlsplit(url).netloc, right)
     lines = [("Scan, or go to", SMALL), *((part, SMALL) for part in parts)]
-    lines.append((code, next((face for face in (BOLD, NORMAL) if width(code, face) <= right), SMALL)))
+    lines.append((f"code {code}", fitting(f"code {code}", right, BOLD, NORMAL, SMALL)))
     _column(canvas, [*lines, (f"{paired} paired", SMALL)], 0, right)
     return canvas.image
+
+
+def _standing_out(grey: Image.Image) -> Image.Image:
+    """The table goes black, so that cards and arms stand out from the dots."""
+    table = ImageStat.Stat(grey).median[0]
+    span = max(ImageStat.Stat(grey).extrema[0][1] - table, _LEAST_CONTRAST)
+    return grey.point(lambda level: 255 * min(abs(level - table) / span, 1) ** 1.5)
+
+
+def _broken_up(address: str, room: int) -> list[str]:
+    """After a dot or before the port, as an address that is cut short cannot be typed."""
+    lines = [""]
+    for part in re.split(r"(?<=[.-])|(?=:)", address):
+        if lines[-1] and width(lines[-1] + part, SMALL) > room:
+            lines.append("")
+        lines[-1] += part
+    return lines
 
 
 @lru_cache(maxsize=1)

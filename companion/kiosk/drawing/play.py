@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from companion.kiosk.drawing.canvas import BAR_HEIGHT, BODY_HEIGHT, WIDTH, Canvas, fitting, in_turn, packed
+from companion.kiosk.drawing.canvas import BAR_HEIGHT, WIDTH, Canvas, fitting, in_turn, packed
 from companion.kiosk.drawing.lettering import BOLD, LARGE, NORMAL, SMALL, width
 from companion.kiosk.drawing.symbols import SUITS, symbol
 from companion.rules.games import GAMES
@@ -34,24 +34,16 @@ def playing(match: MatchView, warnings: Sequence[str], turn: int) -> Image.Image
     if not match.started and now.dealer is not None:
         _ticker(canvas, [match.result] if match.result else _HABITS[GAMES[match.game].layout], warnings, turn)
         canvas.headline(match.names[now.dealer], _MIDDLE)
-        canvas.text(f"deals, then: {now.prompt}", SMALL, _FOOT - 1, align="centre")
+        _foot(canvas, "deals", f"Then: {now.prompt}")
         return canvas.image
     if match.reminder:
-        canvas.bar("Wait! Whose turn is it?")
+        canvas.bar("Wait!" if now.turn is None else "Wait! It is still…")
     else:
-        _ticker(canvas, _notes(now) or [f"{match.title}, {round_number(match).lower()}"], warnings, turn)
+        _ticker(canvas, _notes(now) or [_where(match)], warnings, turn)
     if now.turn is None:
-        canvas.paragraph(now.prompt, _MIDDLE + 1, _FOOT - 9, turn, LARGE, BOLD, SMALL)
-        pairs = [f"{seat.name} {len(seat.pairs)}" for seat in now.seats if seat.pairs]
-        if pairs:
-            canvas.text(in_turn(packed(["Pairs:", *pairs], SMALL), turn), SMALL, _FOOT - 1, align="centre")
-        return canvas.image
-    name, badge = match.names[now.turn], now.top_discard or (now.led if now.collector is None else None)
-    canvas.headline(name, _MIDDLE + bool(match.reminder), WIDTH - (_BADGE_WIDTH + 3 if badge else 0))
-    if badge:
-        draw_badge(canvas, badge, WIDTH - _BADGE_WIDTH, _MIDDLE + 1)
-    taken = canvas.text(_aside(match), SMALL, _FOOT - 1, left=WIDTH // 2 - 8, align="right")
-    canvas.text(now.prompt.removeprefix(name).strip(), SMALL, _FOOT - 1, right=WIDTH - taken - 2)
+        _nobodys_turn(canvas, now, turn)
+    else:
+        _somebodys_turn(canvas, match, match.names[now.turn])
     return canvas.image
 
 
@@ -69,8 +61,10 @@ def question(asked: QuestionView, match: MatchView, turn: int) -> Image.Image:
     canvas, going_on = Canvas(), match.round.phase != "over"
     canvas.paragraph(asked.text, 0, _FOOT - (11 if going_on else 0), turn, BOLD, NORMAL, SMALL)
     if going_on:
-        canvas.pen.rectangle((0, _FOOT - 9, WIDTH, _FOOT), fill=1)
-        canvas.text(match.round.prompt, SMALL, _FOOT - 1, align="centre", dark=True)
+        canvas.pen.line((0, _FOOT - 10, WIDTH, _FOOT - 10), fill=1)
+        canvas.text(
+            match.round.prompt, fitting(match.round.prompt, WIDTH, NORMAL, SMALL), _FOOT, align="centre"
+        )
     return canvas.image
 
 
@@ -86,10 +80,10 @@ def result(match: MatchView, turn: int) -> Image.Image:
     return canvas.image
 
 
-def paused(match: MatchView, turn: int) -> Image.Image:
+def paused(match: MatchView, warnings: Sequence[str], turn: int) -> Image.Image:
     canvas = Canvas()
-    canvas.text("Carry on?" if match.resumed else "Paused", BOLD, 9, align="centre")
-    canvas.text(f"{match.title}, {round_number(match).lower()}", SMALL, 19, align="centre")
+    _ticker(canvas, [_where(match)], warnings, turn)
+    canvas.text("Carry on?" if match.resumed else "Paused", BOLD, 20, align="centre")
     scores = [(standing.name, standing.score) for standing in match.standings]
     _table(canvas, *in_turn(_tables("Scores", scores), turn))
     return canvas.image
@@ -97,7 +91,7 @@ def paused(match: MatchView, turn: int) -> Image.Image:
 
 def reaching(name: str) -> Image.Image:
     canvas = Canvas()
-    canvas.text("Who sits where?", NORMAL, 8, align="centre")
+    canvas.text("Seats, in playing order", NORMAL, 8, align="centre")
     canvas.headline(name, _MIDDLE)
     canvas.text("touch the middle of the table", SMALL, _FOOT - 1, align="centre")
     return canvas.image
@@ -107,13 +101,8 @@ def lobby(title: str, players: Sequence[str], rules: str, warnings: Sequence[str
     canvas = Canvas()
     _ticker(canvas, [rules], warnings, turn)
     canvas.text(title, fitting(title, WIDTH, LARGE, BOLD), 25, align="centre")
-    canvas.paragraph(", ".join(players), 30, BODY_HEIGHT - 2, turn)
+    canvas.paragraph(", ".join(players), 30, _FOOT, turn)
     return canvas.image
-
-
-def round_number(match: MatchView) -> str:
-    rounds = match.options.get("rounds")
-    return f"Round {match.number}" + (f" of {rounds}" if rounds and not match.over else "")
 
 
 def draw_badge(canvas: Canvas, label: str, left: int, top: int) -> None:
@@ -128,12 +117,39 @@ def draw_badge(canvas: Canvas, label: str, left: int, top: int) -> None:
     canvas.text(suit, LARGE, top + 27, left=left, right=right, align="centre")
 
 
+def _nobodys_turn(canvas: Canvas, now: RoundView, turn: int) -> None:
+    canvas.paragraph(now.prompt, _MIDDLE + 1, _FOOT - 9, turn, LARGE, BOLD, SMALL)
+    if pairs := [f"{seat.name} {len(seat.pairs)}" for seat in now.seats if seat.pairs]:
+        canvas.text(in_turn(packed(["Pairs:", *pairs], SMALL), turn), SMALL, _FOOT - 1, align="centre")
+
+
+def _somebodys_turn(canvas: Canvas, match: MatchView, name: str) -> None:
+    now = match.round
+    badge = now.top_discard or (now.led if now.collector is None else None)
+    canvas.headline(name, _MIDDLE + bool(match.reminder), WIDTH - (_BADGE_WIDTH + 3 if badge else 0))
+    if badge:
+        draw_badge(canvas, badge, WIDTH - _BADGE_WIDTH, _MIDDLE + 1)
+    _foot(canvas, now.prompt.removeprefix(name).strip(), _aside(match))
+
+
+def _foot(canvas: Canvas, deed: str, aside: str) -> None:
+    """What the player in the headline is to do, and a smaller remark in whatever room is left."""
+    taken = canvas.text(deed, fitting(deed, WIDTH, NORMAL, SMALL), _FOOT)
+    if width(aside, SMALL) < WIDTH - taken:
+        canvas.text(aside, SMALL, _FOOT, align="right")
+
+
 def _ticker(canvas: Canvas, notes: Sequence[str], warnings: Sequence[str], turn: int) -> None:
     pages = [(line, True) for warning in warnings for line in packed([warning], SMALL)]
     line, warns = in_turn(pages + [(line, False) for line in packed(notes, NORMAL)], turn)
     if warns:
         canvas.pen.rectangle((0, 0, WIDTH, BAR_HEIGHT - 2), fill=1)
     canvas.text(line, SMALL if warns else fitting(line, WIDTH, NORMAL, SMALL), 8, align="centre", dark=warns)
+
+
+def _where(match: MatchView) -> str:
+    rounds = match.options.get("rounds")
+    return f"{match.title}, round {match.number}" + (f" of {rounds}" if rounds else "")
 
 
 def _notes(now: RoundView) -> list[str]:
@@ -147,8 +163,6 @@ def _aside(match: MatchView) -> str:
         return "Menu: question"
     if match.round.caller is not None:
         return "Last turn"
-    if match.round.giver is not None:
-        return ""
     return " ".join(card for _, card in match.round.trick[-_TRICK_CARDS_SHOWN:])
 
 
@@ -166,9 +180,10 @@ def _table(canvas: Canvas, title: str, rows: Sequence[tuple[str, int]]) -> None:
     canvas.pen.line((0, 25, middle - half, 25), fill=1)
     canvas.pen.line((middle + half, 25, WIDTH, 25), fill=1)
     canvas.text(title, SMALL, 29, align="centre")
+    canvas.pen.line((middle, 32, middle, _FOOT), fill=1)
     for place, (name, number) in enumerate(rows):
-        left, baseline = place % 2 * (middle + 5), 39 + place // 2 * NORMAL.line
-        right = left + middle - 4
+        left, baseline = place % 2 * (middle + 4), 39 + place // 2 * NORMAL.line
+        right = left + middle - 3
         taken = canvas.text(str(number), BOLD, baseline, left=left, right=right, align="right")
         room = right - taken - 2 - left
         canvas.text(name, fitting(name, room, NORMAL, SMALL), baseline, left=left, right=left + room)

@@ -11,7 +11,8 @@ _DROPS_LAST_VOWEL = ("DEVANAGARI", "BENGALI", "GURMUKHI", "GUJARATI")
 
 def romanise(text: str) -> str:
     spelt = anyascii(_INDIC.sub(lambda word: _sound_out(word[0]), text))
-    return spelt if spelt.strip() else "?"
+    only_marks = all(unicodedata.category(character) in ("Mn", "Cf") for character in text)
+    return spelt if spelt.strip() or only_marks else "?"
 
 
 def _sound_out(word: str) -> str:

@@ -25,7 +25,7 @@ def undo(session: Session) -> Page:
         return notice(session, "", "There is nothing to undo")
     again = Key("Misdeal", session.opener(misdeal)) if match.round.phase != "over" else None
     keys = session.back_key, again, None, Key("Undo", session.closer(session.umpire.desk.undo, match.undo_id))
-    text = match.undo
+    text = next((event.text for event in match.events if event.id == match.undo_id), match.undo)
     return lambda: Screen(forms.message("Undo this?", text, session.turn), keys, engrossing=True)
 
 

@@ -31,6 +31,12 @@ def table(session: Session) -> Screen:
     return _result(session, match) if match.over or match.round.phase == "over" else _playing(session, match)
 
 
+def broken(session: Session) -> Screen:
+    """In place of a screen that could not be drawn. The menu can still end the match."""
+    body = forms.message("Something went wrong", "The scores are safe")
+    return Screen(body, (None, None, None, _menu_key(session)), "broken")
+
+
 def waiting_fouls(match: MatchView) -> list[FoulView]:
     return [foul for foul in match.fouls if foul.state == "waiting"]
 
@@ -64,7 +70,7 @@ def _paused(session: Session, match: MatchView) -> Screen:
         Key("Play", resume),
         _menu_key(session),
     )
-    return Screen(play.paused(match, session.turn), keys, "paused")
+    return Screen(play.paused(match, session.troubles, session.turn), keys, "paused")
 
 
 def _playing(session: Session, match: MatchView) -> Screen:
