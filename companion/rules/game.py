@@ -29,11 +29,12 @@ class Game:
 
     name: str
     title: str
-    summary: tuple[str, ...]
+    summary: tuple[str, ...]  # lines for one small screen
     layout: Layout
     round: type[Round]
     moves: Mapping[str, str]
     fouls: tuple[FoulKind, ...]
+    guide: tuple[str, ...] = ()  # sentences, enough to play from
     house_rules: tuple[Option, ...] = ()
     clockwise: bool = True
     turned_by: str | None = None  # an option that reverses the usual direction

@@ -88,6 +88,8 @@ class TrickJudge(StrikeJudge, ABC):
             self.hands.reveal(play)
             self.lay(play)
         self.gap_noted = True
+        if not all(play.seat_sure for play in self.trick.plays):
+            self.counts = self.counts.doubted()  # the missing card may be the one whose seat is unsure
 
     def distrust_trick(self) -> None:
         """The table's move contradicts the unsure cards, so they count as unread."""

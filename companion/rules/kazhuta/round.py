@@ -77,7 +77,7 @@ class KazhutaRound(TurnJudge):
             self.rethink(trick.first_after(seat).at, Hindsight("has-cards", (seat,)))
         if trick.plays and trick.plays[-1] == self._impossible and trick.plays[-1].seat == seat and trick.due:
             self.rethink(trick.plays[-1].at, _REPLACED)
-        if self.disputed and self.disputed.play.seat == seat and not self.may_play(seat, trust=True):
+        if self.disputed and trick.passed and not self.may_follow(seat, trust=True):
             self.rethink_disputed_card(seat)
 
     def _stands(self, objection: Objection) -> bool:
@@ -104,6 +104,8 @@ class KazhutaRound(TurnJudge):
         elif self.trick.unsure and self.may_play(seat, trust=False):
             self.distrust_trick()
         self._play(event)
+        if len(self.trick.plays) > 1 and not self.trick.plays[0].seat_sure and self.trick.passed:
+            self.counts = self.counts.doubted()
         if turn not in (None, event.seat) and not event.seat_sure and self.trick.plays:
             self.counts = self.counts.doubted()
             self.disputed = self.disputed or Disputed(self.trick.plays[-1], turn)

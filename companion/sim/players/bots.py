@@ -42,6 +42,7 @@ class Plan:
     dealer: int
     cheat: str | None = None
     early: bool = False  # a short round, with the cheat made and given away in the first few moves
+    ignored: bool = False  # the table plays on from the foul, and follows the cards as they lie
     penalties: tuple[int, ...] = ()
     start: float = 0.0  # seconds
 
@@ -115,3 +116,5 @@ class Bots(ABC):
     def given_away(self) -> None:
         assert self.cheat
         self.cheat = replace(self.cheat, provable=len(self.events) - 1)
+        if self.plan.ignored:
+            self.say("play-on", wait=0)

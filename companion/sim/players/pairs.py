@@ -15,20 +15,29 @@ class GulamChorBots(Bots):
     def play(self) -> None:
         short = [card for card in DECK if card.rank <= Rank.FIVE or card.rank is Rank.JACK]
         pack = self.shuffled(short if self.options["short-pack"] else DECK)
-        pack.remove(next(card for card in pack if card.rank is Rank.JACK or self.options["any-card"]))
+        aside = next(card for card in pack if card.rank is Rank.JACK or self.options["any-card"])
+        pack.remove(aside)
+        self.odd_rank = aside.rank
         self.hands = self.deal_out(self.shuffled(pack))
         self.tracked = not self.options["pairs-only"]
         self.owed: set[int] = set()  # whose latest draw has made no pair
         self.kept: tuple[int, tuple[Card, Card]] | None = None
         self._opening_pairs()
         drawer = self.plan.dealer
-        while len(self._still_in(drawer)) > 1:
-            drawer = self._still_in(drawer)[0]
-            self._turn(drawer)
-        self.losers = self._still_in(drawer)
+        while len(self._still_in(drawer)) > 1 and not self._stuck():
+            drawer = self._turn(self._still_in(drawer)[0])
+        left = [(card, seat) for seat in self._still_in(drawer) for card in self.hands[seat]]
+        odd, chor = next(entry for entry in left if entry[0].rank is self.odd_rank)
+        self.losers = [chor]
+        if not self.tracked or len(self._still_in(drawer)) > 1:
+            self.say("show", chor, odd)
         if not self.tracked:
-            self.say("show", self.losers[0], *self.hands[self.losers[0]])
             self.out = []
+
+    def _stuck(self) -> bool:
+        """After a false pair is let lie, two cards besides the odd one can never go down."""
+        cards = [card for hand in self.hands.values() for card in hand]
+        return len(cards) == 3 and not any(self._matches(*pair) for pair in combinations(cards, 2))
 
     def _still_in(self, seat: int) -> list[int]:
         return [other for other in self.after(seat) if self.hands[other]]
@@ -52,24 +61,41 @@ class GulamChorBots(Bots):
                 self._lay(seat, pair)
 
     def _lay(self, seat: int, pair: tuple[Card, Card]) -> None:
-        misfits = (cards for cards in combinations(self.hands[seat], 2) if not self._matches(*cards))
-        if self.tempted("false-pair") and len(self._still_in(seat)) > 1 and (cards := next(misfits, None)):
+        if (
+            self.tempted("false-pair")
+            and len(self._still_in(seat)) > 1
+            and (cards := self._misfits(seat, pair))
+        ):
             self.say("pair", seat, *cards)
             self.cheated(seat)
+            for card in cards if self.plan.ignored else ():
+                self._lose(seat, card)
         self.say("pair", seat, *pair)
         self.owed.discard(seat)
         for card in pair:
             self._lose(seat, card)
+
+    def _misfits(self, seat: int, pair: tuple[Card, Card]) -> tuple[Card, Card] | None:
+        cards = self.hands[seat]
+        if self.plan.ignored:  # they will stay down, and must be the only foul
+            opening = not any(event.verb == "draw" for event in self.events)
+            cards = [
+                card for card in cards if opening and card not in pair and card.rank is not self.odd_rank
+            ]
+        return next((two for two in combinations(cards, 2) if not self._matches(*two)), None)
 
     def _lose(self, seat: int, card: Card) -> None:
         self.hands[seat].remove(card)
         if not self.hands[seat]:
             self.out.append(seat)
 
-    def _turn(self, drawer: int) -> None:
+    def _turn(self, drawer: int) -> int:
+        """Gives the seat that really drew."""
         giver, *others = self._still_in(drawer)
-        if self.tracked:
-            self._draw_wrongly(drawer, giver, others[:-1])
+        wrong = self._draw_wrongly(drawer, giver, others[:-1])
+        if wrong and self.plan.ignored:
+            drawer, giver = wrong
+        elif self.tracked:
             self.say("draw", drawer, targets=(Target(giver),))
         if not self._free_cards(giver):
             self.kept = None  # the pair is broken up, so this deal shows no cheat
@@ -84,12 +110,16 @@ class GulamChorBots(Bots):
             unexplained = seat not in self.owed
             self._lay(seat, pair)
             self.cheated(seat, provable=unexplained)
+        return drawer
 
-    def _draw_wrongly(self, drawer: int, giver: int, others: list[int]) -> None:
+    def _draw_wrongly(self, drawer: int, giver: int, others: list[int]) -> tuple[int, int] | None:
         if self.tempted("out-of-turn"):
-            seat = self.chance.choice([giver, *others])
-            self.say("draw", seat, targets=(Target(self._still_in(seat)[0]),))
-            self.cheated(seat)
+            drawer = self.chance.choice([giver, *others])
+            giver = self._still_in(drawer)[0]
         elif self.tempted("wrong-neighbour") and others:
-            self.say("draw", drawer, targets=(Target(self.chance.choice(others)),))
-            self.cheated(drawer)
+            giver = self.chance.choice(others)
+        else:
+            return None
+        self.say("draw", drawer, targets=(Target(giver),))
+        self.cheated(drawer)
+        return drawer, giver

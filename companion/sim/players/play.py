@@ -8,8 +8,9 @@ from companion.errors import CompanionError
 from companion.rules.events import Event
 from companion.rules.header import Header
 from companion.sim.players.bots import SECONDS_A_MOVE, Bots, Plan, Script
+from companion.sim.players.dutch import DutchBots
+from companion.sim.players.kabloosh import KablooshBots
 from companion.sim.players.pairs import GulamChorBots
-from companion.sim.players.slots import DutchBots, KablooshBots
 from companion.sim.players.tricks import KazhutaBots
 
 _BOTS: dict[str, type[Bots]] = {
@@ -29,27 +30,29 @@ def cheats_of(header: Header) -> list[str]:
     return [kind.name for kind in header.game.fouls if kind.name not in unseen]
 
 
-def play_round(header: Header, seed: int, cheat: str | None = None, *, early: bool = False) -> Script:
-    """One round: honest, or with one foul of the kind `cheat`, which is put right at once.
+def play_round(
+    header: Header, seed: int, cheat: str | None = None, *, early: bool = False, ignored: bool = False
+) -> Script:
+    """One round: honest, or with one foul of the kind `cheat`, which is put right unless `ignored`.
 
     `early` keeps the round short, and has the foul proved within about three moves a player.
     """
-    return next(play_match(header, seed, [cheat], early=early))
+    return next(play_match(header, seed, [cheat], early=early, ignored=ignored))
 
 
 def play_match(
-    header: Header, seed: int, cheats: Iterable[str | None], *, early: bool = False
+    header: Header, seed: int, cheats: Iterable[str | None], *, early: bool = False, ignored: bool = False
 ) -> Iterator[Script]:
     """One round for each of `cheats`, which may be endless, with the deal and penalty cards carried on."""
     chance = Random(seed)
-    plan = Plan(
-        chance.randrange(len(header.players)) if header.dealer is None else header.dealer, early=early
-    )
+    dealer = chance.randrange(len(header.players)) if header.dealer is None else header.dealer
+    plan = Plan(dealer, early=early, ignored=ignored)
     for cheat in cheats:
         script = _deal_until_it_fits(header, replace(plan, cheat=cheat), chance)
         yield script
         start = (script.events[-1].time or 0) + SECONDS_A_MOVE
-        plan = Plan((plan.dealer + 1) % len(header.players), None, early, script.penalties, start)
+        dealer = (plan.dealer + 1) % len(header.players)
+        plan = replace(plan, dealer=dealer, penalties=script.penalties, start=start)
 
 
 def events_of(scripts: Iterable[Script]) -> Iterator[Event]:

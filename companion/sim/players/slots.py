@@ -1,12 +1,10 @@
-"""Bots for Dutch and Kabloosh."""
+"""What the bots of Dutch and Kabloosh share."""
 
 from abc import ABC, abstractmethod
 
-from companion.cards import DECK, JOKER, Card, Rank
-from companion.rules.events import SLOTS, Slot, Target
+from companion.cards import DECK, JOKER, Card
+from companion.rules.events import SLOTS, Target
 from companion.sim.players.bots import Bots
-
-_RACE_SECONDS = 0.5  # by which a late snap loses
 
 
 class SlotBots(Bots, ABC):
@@ -33,7 +31,8 @@ class SlotBots(Bots, ABC):
         self.hands = {
             seat: dict(zip(SLOTS, hand, strict=True)) for seat, hand in self.deal_out(cards[:dealt]).items()
         }
-        self.deck, self.caller = cards[dealt:], -1
+        self.deck, self.jumped = cards[dealt:], False
+        self.caller: int | None = None
         self.pile: list[Card] = []
         self.penalties = {
             seat: [self.deck.pop()] if seat in self.plan.penalties else [] for seat in self.seats
@@ -65,11 +64,17 @@ class SlotBots(Bots, ABC):
         places = [Target(seat, slot) for seat in seats for slot in self.hands[seat]]
         return self.chance.choice(places) if places else None
 
-    def jump_the_queue(self, seat: int) -> None:
-        if self.tempted("out-of-turn"):
-            offender = self.other_than(seat, self.after(seat)[-2])
-            self.say("draw", offender)
-            self.cheated(offender)
+    def jump_the_queue(self, seat: int) -> int:
+        """Perhaps another seat draws first. Gives the seat whose turn it then is."""
+        if not self.tempted("out-of-turn") or (self.plan.ignored and self.caller is not None):
+            return seat
+        offender = self.other_than(seat, self.after(seat)[-2])
+        if self.plan.ignored:
+            self.jumped = True
+            return offender
+        self.say("draw", offender)
+        self.cheated(offender)
+        return seat
 
     def pick_up(self, seat: int, may_take: bool = True) -> tuple[Card, bool]:
         """The card, and whether it came from the discards."""
@@ -77,14 +82,19 @@ class SlotBots(Bots, ABC):
         taken = may_take and eager and bool(self.pile and self.hands[seat])
         card = self.pile.pop() if taken else self.from_deck()
         self.say("take" if taken else "draw", seat)
-        self._meddle()
-        if taken and self.tempted("thrown-back"):
-            self.say("discard", seat, card)
+        if self.jumped and not self.cheat:
             self.cheated(seat)
+        self._meddle()
         return card, taken
 
     def put_down(self, seat: int, card: Card, taken: bool) -> Card:
         hand = self.hands[seat]
+        if taken and self.tempted("thrown-back"):
+            self.say("discard", seat, card)
+            self.cheated(seat)
+            if self.plan.ignored:
+                self.pile.append(card)
+                return card
         if hand and (taken or self.sometimes(0.5)):
             slot = self.chance.choice(list(hand))
             card, hand[slot] = hand[slot], card
@@ -106,6 +116,8 @@ class SlotBots(Bots, ABC):
         if kind == "illegal-swap":
             self.say("swap", seat, targets=(mine, theirs))
             self.cheated(seat)
+            if self.plan.ignored:
+                self._exchange(mine, theirs)
             return
         if kind == "illegal-peek":
             self.say("peek", seat, targets=(theirs,))
@@ -116,10 +128,14 @@ class SlotBots(Bots, ABC):
     def swap(self, seat: int) -> None:
         free = [other for other in self.seats if other != self.caller]
         first, second = self.place(*free), self.place(*free)
-        if first and first.slot and second and second.slot and first != second:
+        if first and second and first != second:
             self.say("swap", seat, targets=(first, second))
-            one, two = self.hands[first.seat], self.hands[second.seat]
-            one[first.slot], two[second.slot] = two[second.slot], one[first.slot]
+            self._exchange(first, second)
+
+    def _exchange(self, first: Target, second: Target) -> None:
+        assert first.slot and second.slot
+        one, two = self.hands[first.seat], self.hands[second.seat]
+        one[first.slot], two[second.slot] = two[second.slot], one[first.slot]
 
     def look(self, seat: int, *owners: int) -> None:
         if place := self.place(*owners):
@@ -130,117 +146,3 @@ class SlotBots(Bots, ABC):
             partner = self.other_than(seat, self.caller)
             self.say("trade", seat, targets=(Target(partner),))
             self.hands[seat], self.hands[partner] = self.hands[partner], self.hands[seat]
-
-
-class DutchBots(SlotBots):
-    def worth(self, card: Card) -> int:
-        if card.rank is Rank.KING and card.suit:
-            return 0 if card.suit.is_red else 15
-        return super().worth(card)
-
-    def caught(self, seat: int) -> None:
-        self.cheated(seat)
-        self.penalties[seat].append(self.from_deck())
-
-    def play(self) -> None:
-        super().play()
-        self.carried = [] if self.caller in self.winners else [self.caller]
-
-    def take_turns(self, laps: int) -> None:
-        for seat in () if self.plan.early else self.seats:
-            for slot in self.chance.sample(SLOTS, self.chance.choice((0, 2, 2))):
-                self.say("peek", seat, targets=(Target(seat, slot),))
-        seat = self.plan.dealer
-        for _ in range((laps - 1) * len(self.seats) + self.chance.choice(self.seats)):
-            seat = self.after(seat)[0]
-            self._turn(seat, None)
-        caller = self.after(seat)[0]
-        self._turn(caller, self.chance.choice(("instead", "instead", "first", "midway", "last")))
-        for seat in self.after(caller)[:-1]:
-            self._turn(seat, None)
-
-    def _turn(self, seat: int, calls: str | None) -> None:
-        self.jump_the_queue(seat)
-        self._call(seat, calls in ("instead", "first"))
-        if calls == "instead":
-            return
-        card, taken = self.pick_up(seat)
-        self._call(seat, calls == "midway")
-        card = self.put_down(seat, card, taken)
-        self._snap_wrongly()
-        self.use_power(seat, card)
-        self._call(seat, calls == "last")
-        for other in self.chance.sample(self.seats, len(self.seats)):
-            slot = self._slot_of(other, card.rank)
-            if slot and self.sometimes(0.6):
-                self.pile.append(self.hands[other].pop(slot))
-                self.say("snap", other, self.pile[-1], slot=slot)
-                self.use_power(other, self.pile[-1])
-                if self.options["first-snap-only"]:
-                    break
-
-    def _call(self, seat: int, now: bool) -> None:
-        if now:
-            self.say("call", seat)
-            self.caller = seat
-
-    def _slot_of(self, seat: int, rank: Rank) -> Slot | None:
-        return next((slot for slot, card in self.hands[seat].items() if card.rank is rank), None)
-
-    def _snap_wrongly(self) -> None:
-        if len(self.pile) < 2 or self.pile[-1].rank is self.pile[-2].rank:
-            return
-        late = self.tempted("late-snap")
-        if not (late or self.tempted("wrong-snap")):
-            return
-        options = [
-            (seat, slot, card)
-            for seat in self.seats
-            for slot, card in self.hands[seat].items()
-            if card.rank is not self.pile[-1].rank and (card.rank is self.pile[-2].rank) == late
-            if seat != self.events[-1].seat or not self.plan.early
-        ]
-        if options:
-            seat, slot, card = self.chance.choice(options)
-            self.say("snap", seat, card, slot=slot, wait=_RACE_SECONDS + float(self.options["snap-grace"]))
-            self.caught(seat)
-
-    def use_power(self, seat: int, card: Card) -> None:
-        if card == JOKER:
-            self.trade(seat)
-        elif card.rank is Rank.JACK and self.sometimes(0.8):
-            self.swap(seat)
-        elif card.rank is Rank.QUEEN and self.sometimes(0.8):
-            self.look(seat, seat)
-
-
-class KablooshBots(SlotBots):
-    def take_turns(self, laps: int) -> None:
-        seat = self.after(self.plan.dealer)[0]
-        for turn in range(laps * len(self.seats) + self.chance.choice(self.seats)):
-            self.jump_the_queue(seat)
-            if self.tempted("early-call") and turn < 2 * len(self.seats):
-                self.say("call", seat)
-                self.cheated(seat)
-            self._turn(seat)
-            seat = self.after(seat)[0]
-        self.say("call", seat)
-        self.caller = seat
-
-    def _turn(self, seat: int) -> None:
-        if not self.plan.early and self.sometimes(0.1):
-            self.look(seat, seat)
-        draws, first = 1, True
-        while draws and (first or self.sometimes(0.9)):
-            card = self.put_down(seat, *self.pick_up(seat, may_take=first))
-            self.use_power(seat, card)
-            draws, first = draws - 1 + 2 * (card.rank is Rank.JACK), False
-
-    def use_power(self, seat: int, card: Card) -> None:
-        if card == JOKER:
-            self.trade(seat)
-        for _ in range(self.chance.choice((0, 1, 2, 2))):
-            if card.rank is Rank.QUEEN:
-                self.look(seat, *self.after(seat)[:-1])
-            elif card.rank is Rank.KING:
-                self.swap(seat)
