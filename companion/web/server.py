@@ -5,6 +5,7 @@ import errno
 import logging
 import socket
 import threading
+from contextlib import suppress
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -26,6 +27,7 @@ class _Connection(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        _tune(transport.get_extra_info("socket"))
         self._patrol = self.loop.call_later(STALLED_S, self._drop_if_stalled, None)
         addresses = [
             other.client and other.client[0] for other in self.connections if isinstance(other, _Connection)
@@ -87,9 +89,7 @@ class Server:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OverflowError:
         raise CompanionError(f"there is no port {port}: choose one up to 65535") from None
     except OSError as error:
@@ -97,8 +97,11 @@ def _listen(host: str, port: int) -> socket.socket:
             raise CompanionError(f"port {port} is in use: choose another with --port") from None
         cause = str(error.strerror).partition(" (")[0]
         raise CompanionError(f"the phone page cannot listen on {host}, port {port}: {cause}") from None
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    if hasattr(socket, "TCP_USER_TIMEOUT"):
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _SILENT_PHONE_MS)
-    return listener
+
+
+def _tune(line: socket.socket) -> None:
+    with suppress(OSError):  # the phone has gone already
+        line.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):
+            line.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _SILENT_PHONE_MS)

@@ -9,7 +9,7 @@ export const state = { about: null, view: null, online: true };
 
 const fetched = new Map();
 let draw, feed, timer, toastTimer;
-let sending = false;
+const sending = new Set();
 
 export function redraw() {
   draw();
@@ -95,8 +95,8 @@ export function forget() {
 
 /** Gives the answer, or null once it has said why not. A second tap while one is on its way is ignored. */
 export async function post(path, fields = {}, patienceMs = COMMAND_MS) {
-  if (sending) return null;
-  sending = true;
+  if (sending.has(path)) return null;
+  sending.add(path);
   try {
     return await request(path, {
       method: "POST",
@@ -108,7 +108,7 @@ export async function post(path, fields = {}, patienceMs = COMMAND_MS) {
     toast(sentence(error.message));
     return null;
   } finally {
-    sending = false;
+    sending.delete(path);
   }
 }
 
@@ -126,6 +126,10 @@ export function toast(text) {
 
 export function sentence(text) {
   return text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+}
+
+export function waitingFouls(match) {
+  return match?.fouls.filter((foul) => foul.state === "waiting") ?? [];
 }
 
 export function gameOf(match) {

@@ -1,6 +1,6 @@
 // Aiming the camera, and placing seats on its picture.
 
-import { command, redraw, request, state, toast } from "./box.js";
+import { command, redraw, request, state, toast, waitingFouls } from "./box.js";
 import { h } from "./dom.js";
 import { button, empty, heading } from "./parts.js";
 import { livePicture, whileShown } from "./picture.js";
@@ -14,7 +14,7 @@ let placing = { match: null };
 /** The box decides: this only saves asking for a picture that it would refuse. */
 export function cameraOpen() {
   const { match } = state.view;
-  const disputed = match?.questions.length || match?.fouls.some((foul) => foul.state === "waiting");
+  const disputed = match?.questions.length || waitingFouls(match).length;
   return state.about.camera && (!match || (match.round.phase === "over" && !disputed));
 }
 

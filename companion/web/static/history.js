@@ -24,10 +24,10 @@ function standings({ matches, careers }) {
   const titles = games.map((name) => [name, state.about.games[name].title]);
   const more = () => ((listed += PAGE), redraw());
   return [
-    segments("Game", titles, game, (name) => ((chosenGame = name), redraw())),
+    games.length > 1 && segments("Game", titles, game, (name) => ((chosenGame = name), redraw())),
     h(
       "div.columns",
-      section("Matches won", h("div.panel.stack", winsChart(played, players), careerTable(players))),
+      section(`${state.about.games[game].title}: matches won`, h("div.panel.stack", winsChart(played, players), careerTable(players))),
       section(
         "Matches",
         h("div.list", played.slice(-listed).reverse().map(matchRow)),

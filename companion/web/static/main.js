@@ -1,6 +1,6 @@
 // Chooses the page from the address, and draws it whenever the view or the address changes.
 
-import { connect, forget, sentence, state } from "./box.js";
+import { connect, forget, sentence, state, waitingFouls } from "./box.js";
 import { cameraPage, seatsPage } from "./camera.js";
 import { spoken } from "./cards.js";
 import { decksPage } from "./decks.js";
@@ -55,7 +55,7 @@ function notices() {
 function waiting() {
   const match = state.view?.match;
   if (!match) return [];
-  const fouls = match.fouls.filter((foul) => foul.state === "waiting").map(({ label, reason }) => `${label}. ${reason}`);
+  const fouls = waitingFouls(match).map(({ label, reason }) => `${label}. ${reason}`);
   return [...fouls, ...match.questions.map(({ text }) => text)];
 }
 

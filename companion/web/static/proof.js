@@ -83,13 +83,13 @@ export function proof(foul, { match, from }) {
     h(
       "div.stack",
       h("p.reason", prose(sentence(foul.reason))),
+      race(foul, pair, from),
       pair.length > 0 && h("div.exhibits", pair.map((event) => exhibit(event, { match, from }))),
       hidden && h("p.muted", "Cards that have left the table stay face down here until the round is over."),
       match && pair.length > 0 && !hidden && h("p.muted", "Did the box misread a card? Tap it to put it right."),
     ),
     h(
       "div.stack",
-      race(foul, pair, from),
       others.length > 0 && section("It also rests on", h("div.list", others.map((event) => moveRow(event, match)))),
       foul.state === "waiting" && section("If it is upheld", h("p.panel", sentence(foul.remedy))),
     ),
@@ -123,13 +123,11 @@ function race(foul, [first, second], from) {
   const end = (event, words) => h("div.end", h("span.minis", cardsOf(event)), h("small", words));
   const gap = `${Math.max(second.time - first.time, 0.01).toFixed(2)} s`;
   const filmed = [second, first].find((event) => event.pictures > event.cards.length);
-  return section(
-    "The race",
-    h(
-      "div.panel.stack",
-      h("div.timeline", end(first, "First"), h("b.gap", h("span", gap)), end(second, "Second")),
-      filmed && film(filmed, from),
-    ),
+  return h(
+    "section.panel.stack",
+    { "aria-label": "The race" },
+    h("div.timeline", end(first, "First"), h("b.gap", gap), end(second, "Second")),
+    filmed && film(filmed, from),
   );
 }
 

@@ -66,6 +66,7 @@ export function places(round, { standings = [], totals = {}, ontap } = {}) {
 function tags(round, seat, total) {
   const tag = (words, tone) => h("span.tag", { class: tone }, words);
   const playing = round.phase !== "over" && !seat.safe;
+  const facts = [playing && seat.cards !== null && counted(seat.cards, "card"), seat.seat === round.dealer && "Dealer"].filter(Boolean);
   return [
     seat.seat === round.turn && tag("Their turn", "gold"),
     seat.seat === round.collector && tag("Picks up", "gold"),
@@ -74,8 +75,7 @@ function tags(round, seat, total) {
     total !== undefined && tag(`Total ${total}`, "firm"),
     !seat.safe && seat.claims.map((suit) => tag(["No ", prose(suit)], "firm")),
     seat.penalties > 0 && tag(counted(seat.penalties, "penalty card"), "bad"),
-    playing && seat.cards !== null && tag(counted(seat.cards, "card")),
-    seat.seat === round.dealer && tag("Dealer"),
+    facts.length > 0 && tag(facts.join(" · ")),
   ];
 }
 

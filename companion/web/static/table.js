@@ -1,10 +1,10 @@
 // The live page: what the table needs to hear, the round, the scores, and the next thing to press.
 
-import { command, gameOf, state } from "./box.js";
+import { command, gameOf, state, waitingFouls } from "./box.js";
 import { card, prose } from "./cards.js";
 import { h } from "./dom.js";
 import { call, endMatch, matchMenu, playerMenu, undo } from "./menus.js";
-import { button, heading, icon, iconButton, section, signed } from "./parts.js";
+import { button, heading, icon, iconButton, row, section, signed } from "./parts.js";
 import { foulAlert, foulRow, question } from "./proof.js";
 import { felt, places } from "./round.js";
 
@@ -14,27 +14,29 @@ export function tablePage() {
   const settled = match.fouls.filter((foul) => foul.state !== "waiting");
   const { standings, round } = match;
   const totals = round.phase === "over" ? match.totals : {};
+  // A result is not announced while the table may still dismiss the foul that it came from.
+  const undecided = round.phase === "over" && waitingFouls(match).length > 0;
   const large = h("a.button.round", { href: "#/scoreboard", "aria-label": "Large scoreboard" }, icon("large"));
   return [
     heading(match.title, { note: progress(match), beside: large }),
     alerts(match),
     h(
       "div.columns",
-      h("div.stack", felt(gameOf(match), round), outcome(match)),
+      h("div.stack", undecided ? felt(gameOf(match), round, "For the table to decide") : [felt(gameOf(match), round), outcome(match)]),
       h(
         "div.stack",
         places(round, { standings, totals, ontap: (seat) => playerMenu(match, seat) }),
         settled.length > 0 && section("Fouls", h("div.list", settled.map(foulRow))),
       ),
     ),
-    h("div.dock", nextSteps(match), undoButton(match), iconButton("more", "More", () => matchMenu(match))),
+    h("div.dock", undecided ? pause(match) : nextSteps(match), undoButton(match), iconButton("more", "More", () => matchMenu(match))),
   ];
 }
 
 export function scoreboardPage() {
   const { match } = state.view;
   if (!match) return welcome();
-  const foul = match.fouls.find(({ state }) => state === "waiting");
+  const foul = waitingFouls(match)[0];
   const line = ({ seat, name, score }) =>
     h("li", { key: seat, class: seat === match.round.turn && "turn" }, h("span.name", name), h("b", signed(score)));
   return h(
@@ -81,7 +83,7 @@ function alerts(match) {
   return [
     reaching ? h("p.notice", `${reaching}, reach in to the middle of the table.`) : match.paused && h("p.notice", paused),
     match.reminder && h("p.notice", "Whose turn? ", prose(match.reminder)),
-    match.fouls.filter((foul) => foul.state === "waiting").map(foulAlert),
+    waitingFouls(match).map(foulAlert),
     match.questions.map((asked) => question(match, asked)),
   ];
 }
@@ -90,12 +92,11 @@ function outcome(match) {
   if (!match.result) return null;
   const now = match.round.phase === "over";
   const best = match.standings.filter(({ place }) => place === 1).map(({ name }) => name);
-  return h(
-    "section.panel.stack",
-    match.over && h("h2.winner", icon("crown"), `${best.join(" and ")} ${best.length > 1 ? "share" : "wins"} the match`),
-    !now && h("p", h("b", "Last round: "), prose(match.result)),
-    h("a.button", { href: `#/replay/${match.id}/${now ? match.deal : match.deal - 1}` }, "See what was hidden"),
-  );
+  const replay = `#/replay/${match.id}/${now ? match.deal : match.deal - 1}`;
+  return [
+    match.over && h("h2.panel.winner", icon("crown"), `${best.join(" and ")} ${best.length > 1 ? "share" : "wins"} the match`),
+    h("div.list", now ? row("See what was hidden", null, replay) : row("Last round", prose(match.result), replay)),
+  ];
 }
 
 function nextSteps(match) {
@@ -105,13 +106,18 @@ function nextSteps(match) {
     const again = () => startAgain(match, { game: match.game, players, options: match.options });
     return [primary("Play again", again), button("Finish", () => endMatch(match))];
   }
-  if (match.paused) return primary("Carry on", () => command("resume", match));
+  if (match.paused) return pause(match);
   if (match.round.phase === "over") return primary("Next round", () => command("next-round", match));
   if (match.callers.length) return primary(`Call ${match.title}`, () => call(match));
   if (match.may_draw && match.round.turn !== null) {
     const seat = match.round.turn;
     return primary(`${match.names[seat]} has drawn`, () => command("draw", match, { seat }));
   }
+  return pause(match);
+}
+
+function pause(match) {
+  if (match.paused) return button("Carry on", () => command("resume", match), { class: "primary" });
   return button("Pause", () => command("pause", match));
 }
 

@@ -1,0 +1,98 @@
+"""During a round, no route and no picture names a card that has left the table."""
+
+import re
+
+import pytest
+
+from companion.cards import Card
+from companion.rules.header import make_header
+from companion.sim.scene import simulate
+from companion.sim.setting import Mess, Staging
+from companion.umpire.view import Manner
+from tests.web.rig import FALSE_STRIKE, NAMES, Rig, acted, every_extra, pictured
+
+CARD = re.compile(rb"(?<![\w-])(10|[2-9AJQK])([SHDC]\b|\xe2\x99[\xa0\xa3\xa5\xa6]|\\u266[0356])")
+
+
+def cards_served(rig, phone):
+    """Every card that any route names or pictures, however the phone asks."""
+    match = f"/api/matches/{rig.match.id}"
+    paths = [
+        "/api/view",
+        "/api/matches",
+        match,
+        f"{match}/record",
+        f"{match}/csv",
+        f"{match}/rounds/{rig.match.deal}",
+    ]
+    for event in (event.id for event in rig.match.events if event.cards):
+        paths += [f"/api/pictures/{event}/0", f"{match}/rounds/{rig.match.deal}/pictures/{event}/0"]
+    served = b" ".join(phone.get(path).content.split(b"\xff\xd9")[-1] for path in paths)
+    found = (
+        (rank + suit).decode("unicode_escape" if b"\\" in suit else "utf-8")
+        for rank, suit in CARD.findall(served)
+    )
+    return {str(Card.parse(text)) for text in found}
+
+
+@pytest.mark.parametrize("manner", Manner)
+def test_cards_that_were_picked_up_or_thrown_away_are_served_nowhere(rig, manner):
+    phone = rig.phone()
+    rig.do(lambda umpire: umpire.set_manner(manner))
+    rig.start()
+    rig.watch(
+        acted("p1 play AS; p2 play 5S; p3 play 9S; clear; p1 play 2D; p2 play 7H; p1 collect; p1 play 3C")
+    )
+    assert len(rig.match.events) == 8
+    assert cards_served(rig, phone) == {"3C"}
+
+
+def test_the_same_search_finds_them_all_once_the_round_is_over(rig):
+    rig.start()
+    rig.watch(acted(FALSE_STRIKE))
+    assert cards_served(rig, rig.phone()) == {"AS", "5H", "2D", "KD", "4D", "4S"}
+
+
+def test_a_foul_that_is_being_kept_quiet_does_not_open_the_round(rig):
+    rig.do(lambda umpire: umpire.set_manner(Manner.GENTLE))
+    rig.start()
+    rig.watch(acted(FALSE_STRIKE))
+    assert cards_served(rig, rig.phone()) == {"4S"}
+
+
+@pytest.mark.parametrize("game", ["kazhuta", "dutch", "kabloosh"])
+def test_in_an_honest_round_only_what_lies_face_up_is_served(rig, game):
+    phone, header = rig.phone(), make_header(game, NAMES)
+    gestures = [pictured(gesture) for gesture in simulate(header, Staging(seed=2, mess=Mess.NONE)).gestures()]
+    rig.start(game)
+    third, kept_back = len(gestures) // 3, 0
+    for start in (0, third):
+        rig.watch(gestures[start : start + third])
+        view = rig.match.round
+        labels = [
+            *(card for _, card in view.trick),
+            view.top_discard,
+            *(c for s in view.seats for c in s.shown or ()),
+        ]
+        assert cards_served(rig, phone) <= {str(Card.parse(label)) for label in labels if label}
+        kept_back += sum(event.hidden for event in rig.match.events)
+    assert kept_back
+
+
+def test_the_cameras_full_view_is_for_set_up_only(tmp_path):
+    with Rig(extras=every_extra(tmp_path)) as rig:
+        phone = rig.phone()
+
+        def statuses():
+            return {phone.get("/api/camera/picture").status_code, phone.get("/api/camera/aim").status_code}
+
+        assert statuses() == {200}
+        rig.start()
+        assert statuses() == {403}  # the cards may be dealt before anything is played
+        rig.do(lambda umpire: umpire.pause())
+        assert statuses() == {phone.post("/api/decks/photograph", json={}).status_code} == {403}
+        rig.moves(FALSE_STRIKE)
+        (foul,) = rig.match.fouls
+        assert statuses() == {403}  # dismissing the foul would reopen the round
+        rig.do(lambda umpire: umpire.desk.judge(foul.event, foul.seat, uphold=True))
+        assert statuses() == {200}
