@@ -27,6 +27,7 @@ class Arm:
     entry: Point  # where it crosses the picture's edge
     side: Side
     sure: bool = True  # false when another arm could as well have done this
+    hand: Point | None = None  # the fingertips when `entry` was measured, which gives the arm's line
 
 
 @dataclass(frozen=True, slots=True)

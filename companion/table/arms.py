@@ -7,13 +7,14 @@ import numpy as np
 
 from companion.table.light import shadowed
 from companion.table.scene import Scene
-from companion.table.shapes import Contour, Image, Mask, contours, count, filled, places_of, widened
+from companion.table.shapes import Contour, Image, Mask, contours, count, depth_of, filled, places_of, widened
 
 # Sizes are in card lengths.
 _GAP = 0.08  # half the widest gap in an arm that is the table's colour in places
 _SMALLEST = 0.12  # squared
 _HAND = 1.8  # squared; more than a card or two
 _UNSEEN_SLEEVE = 1.0
+_PEEPING = 0.5  # fingers no further in than this are doing nothing
 _WRIST_GAP = 0.5  # crossings of the edge that are closer than this are one arm's
 _FINGERTIPS = 0.15
 _PARKED_S = 1.5
@@ -39,7 +40,10 @@ def find_arms(scene: Scene, card_px: float) -> Motion:
         return motion
     lively = scene.now.changed & ~scene.still_for(_PARKED_S)
     for contour in contours(widened(lively, _GAP * card_px)):
-        if cv2.contourArea(contour) < _SMALLEST * card_px**2:
+        if (
+            cv2.contourArea(contour) < _SMALLEST * card_px**2
+            or depth_of(contour, lively) < _PEEPING * card_px
+        ):
             continue
         body = filled([contour], lively)
         if count(crossing := body & scene.rim & lively):

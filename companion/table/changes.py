@@ -10,6 +10,7 @@ from companion.table.matching import has_moved, index_changed, match
 from companion.table.patches import Patch, solid
 from companion.table.scene import Scene
 from companion.table.shapes import (
+    Image,
     Mask,
     Quad,
     contours,
@@ -21,9 +22,10 @@ from companion.table.shapes import (
     share,
     widened,
 )
-from companion.table.sight import Found
+from companion.table.sight import Found, same_pose
 
 # Distances are in card lengths, and shares are of a card's area.
+_FAINT = 0.7  # of the usual threshold
 _TOUCHED = 0.05
 _CLEARLY_NEW = 0.15
 _IN_PLACE = 0.5
@@ -40,6 +42,10 @@ class Change:
     card: Placed | None
 
     @property
+    def is_a_move(self) -> bool:
+        return bool(self.seen and self.card and self.seen.face_up == self.card.face_up)
+
+    @property
     def quads(self) -> list[Quad]:
         return [side.quad for side in (self.seen, self.card) if side]
 
@@ -52,7 +58,8 @@ class Explanation:
         self._scene, self._layout, self._patch = scene, layout, patch
         self._changed = scene.now.changed
         self._found = found
-        self.same = match(found, layout.cards, self._changed)
+        self._inked = self._faint_change(scene.table)
+        self.same = match(found, layout.cards, self._changed, self._inked)
         self.buried: list[Found] = []
         self.dragged: dict[Placed, Quad] = {}
         moved = [
@@ -78,24 +85,30 @@ class Explanation:
             cards |= self._patch.area
         elif not self._patch.free:
             cards &= ~self.strange
-        return cards & self._scene.still_for(0.04) & ~self.waiting
+        return cards & self._scene.still_for(0.02) & ~self.waiting
 
     def _is_strange(self) -> bool:
         """Whether something that is no card lies here: a cup, or a hand whose arm cannot be seen."""
         beyond = self.strange & self._patch.area & ~self._layout.covered(_MARGIN)
         return count(beyond) > _STRANGE_THING * self._card_px**2
 
+    def _faint_change(self, before: Image) -> Mask:
+        """An index is thin, and barely shows in the working picture when it lands on another card."""
+        return differs(self._scene.now.picture, before, round(_FAINT * self._scene.threshold))
+
     def _mask(self, *quads: Quad) -> Mask:
         return mask_of(quads, self._changed)
 
     def _is_here(self, change: Change) -> bool:
-        return share(self._patch.area & self._changed, self._mask(*change.quads)) > _TOUCHED / 2
+        return share(self._patch.area & self._changed, self._mask(*change.quads)) > _TOUCHED / 3
 
     def _is_credible(self, seen: Found) -> bool:
         """A face-down stack counts as one card, however untidy."""
         stacks = [other for other in self._found if not (other is seen or other.face_up or seen.face_up)]
         rivals = [other for other in stacks if other in self.same or other.outlined > seen.outlined]
-        return seen.is_credible and all(seen.quad.away_from(other.quad) > _IN_PLACE for other in rivals)
+        return (seen.is_credible or bool(seen.marks)) and all(
+            seen.quad.away_from(other.quad) > _IN_PLACE for other in rivals
+        )
 
     def _gone(self, strangers: Sequence[Found], moved: Sequence[Change]) -> list[Placed]:
         """A card that is not seen may only be covered, so it goes when what lay beneath it shows."""
@@ -134,18 +147,29 @@ class Explanation:
         restored = ~differs(scene.now.picture, without, 2 * scene.threshold) & self._changed
         if count(telling) > _TOUCHED * area and share(restored, telling) > 0.7:
             return True
+        if self._shows_through(card):
+            return True
         exposed = exposed & ~self._mask(*arrivals)
         if count(exposed) < 0.6 * area:
             return False
-        through = [mark for seen in self.same for mark in seen.marks if card.quad.holds(mark.centre, 0.8)]
-        if any(index_changed(mark, self._changed) for mark in through):
-            return share(self._changed, exposed) > _CLEARLY_NEW
-        unlike = differs(scene.now.picture, scene.table, 4 * scene.threshold)
+        unlike = differs(scene.now.picture, scene.table, 2 * scene.threshold)
         spills = share(self._changed & ~self._layout.covered(_MARGIN), self._patch.area & self._changed) > 0.2
         return self._patch.free and not spills and share(unlike, exposed) > 0.7
 
+    def _shows_through(self, card: Placed) -> bool:
+        """Whether a card that it covered has come back into view, where it lay."""
+        below = self._layout.below(card)
+        for seen, lower in self.same.items():
+            if lower in below and same_pose(seen.quad, lower.quad):
+                bared = [
+                    m for m in seen.marks if card.quad.holds(m.centre, 0.92) and index_changed(m, self._inked)
+                ]
+                if bared and (len(seen.marks) > 1 or card.quad.holds(bared[0].centre, 0.8)):
+                    return True
+        return False
+
     def _index_is_new(self, seen: Found) -> bool:
-        return any(index_changed(mark, self._changed) for mark in seen.marks)
+        return any(index_changed(mark, self._inked) for mark in seen.marks)
 
     def _came(
         self, strangers: Sequence[Found], gone: Sequence[Placed], moved: Sequence[Change]
@@ -156,23 +180,40 @@ class Explanation:
         for card in gone:
             card.restore(without)
         new = self._changed & differs(scene.now.picture, without, scene.threshold) if gone else self._changed
+        inked = self._inked & self._faint_change(without)
         came = []
         for seen in strangers:
-            others = [other.quad for other in strangers if other is not seen and other.marks]
-            others += [quad for change in moved for quad in change.quads if not seen.marks]
-            own = self._mask(seen.quad) & ~self._mask(*(quad.grown(0.04) for quad in others))
-            shows = count(own) > 0.2 * seen.quad.area and share(new, own) > _CLEARLY_NEW * (
-                1 if seen.marks else 2
-            )
-            if not seen.face_up:
-                shows = shows and share(new, own) > 0.5
-            if (shows or any(index_changed(mark, new) for mark in seen.marks)) and not self._is_under_old(
-                seen
-            ):
+            if self._is_new(seen, strangers, moved, new, inked) and not self._is_under_old(seen):
                 came.append(seen)
-            elif seen.reading and seen.reading.sure:
+            elif seen.reading and seen.reading.sure and not self._is_a_double(seen):
                 self.buried.append(seen)
         return came
+
+    def _is_new(
+        self, seen: Found, strangers: Sequence[Found], moved: Sequence[Change], new: Mask, inked: Mask
+    ) -> bool:
+        """A clear index that was not there before is enough. Anything less must explain a change."""
+        clear = bool(seen.marks) and seen.is_credible and not self._is_a_double(seen)
+        fresh_index = any(index_changed(mark, inked) for mark in seen.marks)
+        if clear and fresh_index and seen.reading and (seen.reading.sure or not moved):
+            return True
+        others = [
+            other.quad for other in strangers if other is not seen and other.marks and other.is_credible
+        ]
+        if moved:
+            others += [quad for change in moved for quad in change.quads] + list(self.dragged.values())
+            others += [card.quad for card in self._layout.cards if card.face_up and not clear]
+        own = self._mask(seen.quad) & ~self._mask(*(quad.grown(0.04) for quad in others))
+        needed = _CLEARLY_NEW if clear or fresh_index else 2 * _CLEARLY_NEW if seen.face_up else 0.5
+        return count(own) > 0.2 * seen.quad.area and share(new, own) > needed
+
+    def _is_a_double(self, seen: Found) -> bool:
+        """Of two cards in view with one name, the one that shows less is the likelier misread."""
+        return any(
+            other.reading and seen.reading and other.reading.card == seen.reading.card
+            for other in self._found
+            if other is not seen and (other in self.same or len(other.marks) > len(seen.marks))
+        )
 
     def _is_under_old(self, seen: Found) -> bool:
         inside = [mark for old in self.same for mark in old.marks if seen.quad.holds(mark.centre, 0.6)]
@@ -217,13 +258,15 @@ class Explanation:
     def _is_in_hand(self, change: Change) -> bool:
         scene, area = self._scene, change.quads[0].area
         face = self._mask(*change.quads)
-        if share(~scene.still_for(0.04), face) > _FINGERS:
+        if share(self._changed & ~scene.still_for(0.04), face) > _FINGERS:
             return True
         laid_face_up = change.seen and change.seen.face_up and not change.card
         if laid_face_up and count(face & scene.in_view) < 0.85 * area:
             return True
         beside = self.strange & self._mask(*(quad.grown(3 * _MARGIN) for quad in change.quads))
-        if count(beside) < _FINGERS * area or (self._patch.overdue and not laid_face_up):
+        if count(beside) < _FINGERS * area or (
+            self._patch.overdue and not (laid_face_up or change.is_a_move)
+        ):
             return False
         restless = scene.rim | ~scene.still_for(0.1)
         for contour in contours(widened(self._changed, 1)):

@@ -6,25 +6,26 @@ from functools import partial
 from companion.frames import Reading
 from companion.gestures import Gesture, Laid, Moved, Removed, Reread, Turned
 from companion.table.blame import Blame, approaches, blame
-from companion.table.changes import Change, Explanation
+from companion.table.changes import Explanation
 from companion.table.evidence import picture_of, picture_of_pile
 from companion.table.layout import Layout, Placed
-from companion.table.races import Glimpse, Landing, Pile, covered_cards, in_landing_order
+from companion.table.looking import Looker
+from companion.table.races import Glimpse, Landing, Pile, in_landing_order, with_covered_card
 from companion.table.scene import Scene
 from companion.table.shapes import Quad, mask_of
 from companion.table.shots import Shot
-from companion.table.sight import Found, Sight
+from companion.table.sight import Found
 from companion.table.telling import Teller
 from companion.table.timing import When, came_from, when
-from companion.table.visits import Visit, Visits
+from companion.table.visits import Visits
 
 _OVER_THE_PILE = 0.9  # card lengths
-_RACE_S = 1.0
+_LINGERS_S = 0.2
 
 
 class Keeper:
-    def __init__(self, scene: Scene, sight: Sight, layout: Layout, visits: Visits, teller: Teller) -> None:
-        self._scene, self._sight, self._layout = scene, sight, layout
+    def __init__(self, scene: Scene, looker: Looker, layout: Layout, visits: Visits, teller: Teller) -> None:
+        self._scene, self._looker, self._layout = scene, looker, layout
         self._visits, self._teller = visits, teller
         self.pile = Pile()
 
@@ -44,7 +45,7 @@ class Keeper:
         for seen, card in explanation.same.items():
             if card not in held:
                 told += self.reread(card, seen, full)
-        told += self._arrivals([change for change in changes if not change.card], full)
+        told += self._arrivals([change.seen for change in changes if change.seen and not change.card], full)
         return sorted(told, key=lambda gesture: gesture.time)
 
     def reread(self, card: Placed, seen: Found, full: Shot) -> list[Gesture]:
@@ -89,32 +90,28 @@ class Keeper:
         card.quad, card.face_up, card.marks = seen.quad, seen.face_up, seen.marks
         if turned:
             card.reading, card.reported = seen.reading, True
-            self._sight.learn(seen)
+            self._looker.learn(seen, self._scene)
             picture = picture_of(seen.quad, full) if seen.face_up else None
             return [*told, Turned(timing.time, self._teller.lying(card), self._teller.arm(culprit), picture)]
         if card.reported:
             told.append(Moved(timing.time, self._teller.lying(card), self._teller.arm(culprit), was))
         return told + self.reread(card, seen, full)
 
-    def _arrivals(self, changes: list[Change], full: Shot) -> list[Gesture]:
+    def _arrivals(self, came: list[Found], full: Shot) -> list[Gesture]:
         now = Glimpse(self._scene.now, full)
-        came = [change.seen for change in changes if change.seen]
         landings = in_landing_order([Landing(seen, self._when_landed(seen, came), now) for seen in came])
-        culprits = self._culprits(landings)
-        if hidden := self._hidden(landings, [culprit.visit for culprit in culprits if culprit]):
-            landings = in_landing_order(hidden + landings)
-            culprits = self._culprits(landings)
-        faces = [landing for landing in landings if landing.seen.face_up]
-        raced = len(faces) > 1 and len({culprit.visit for culprit in culprits if culprit}) > 1
-        replay = tuple(picture_of_pile(shot) for shot in self.pile.replay(faces)) if raced else ()
+        landings = in_landing_order(self._with_those_beneath(landings))
         told: list[Gesture] = []
-        for landing, culprit in zip(landings, culprits, strict=True):
+        for landing, culprit in zip(landings, self._culprits(landings), strict=True):
             seen, timing = landing.seen, landing.when
             told += self._teller.pauses_before(culprit, seen.quad, timing.time) if culprit else []
             card = self._teller.lying(self._layout.add(seen, self._scene.table))
-            self._sight.learn(seen)
+            self._looker.learn(seen, self._scene)
             laid = Laid(timing.time, card, self._teller.arm(culprit), timing.slack)
             if seen.face_up:
+                replay = tuple(
+                    map(picture_of_pile, self.pile.replay(landing, culprit.visit if culprit else None))
+                )
                 laid = replace(laid, picture=picture_of(seen.quad, landing.glimpse.shot), replay=replay)
                 self.pile.watch(seen.quad, self._scene)
             told.append(laid)
@@ -137,26 +134,21 @@ class Keeper:
             culprits.append(blame(self._visits.recent, quad, landing.when, came_from=trace, busy=busy))
         return culprits[::-1]
 
-    def _hidden(self, landings: list[Landing], busy: list[Visit]) -> list[Landing]:
-        """An arm that came to the pile and left nothing to be seen may have had its card covered."""
-        faces = [landing for landing in landings if landing.seen.face_up]
-        if not faces:
-            return []
-        top, tops = faces[-1], [landing.seen.quad for landing in reversed(faces)]
-        readings = [card.reading for card in self._layout.cards] + [face.seen.reading for face in faces]
-        known = {reading.card for reading in readings if reading}
-        hidden = []
+    def _with_those_beneath(self, landings: list[Landing]) -> list[Landing]:
+        """Another arm that came to the pile may have had its card covered: look at how the pile was then."""
+        if not landings or not landings[-1].seen.face_up:
+            return landings
+        top, (culprit,) = landings[-1], self._culprits(landings[-1:])
         for visit in self._visits.recent:
-            near = [time for time, away in approaches(visit, tops[0], top.when) if away < _OVER_THE_PILE]
-            if visit in busy or not near:
-                continue
-            glimpses = self.pile.between(min(near), min(max(near) + _RACE_S, top.when.time))
-            for seen, glimpse in covered_cards(self._scene, self._sight, glimpses, tops, known):
-                timing = when(self._scene, mask_of([seen.quad], self._scene.table), glimpse.moment)
-                hidden.append(Landing(seen, timing, glimpse))
-                known |= {seen.reading.card} if seen.reading else set()
-                break
-        return hidden
+            near = [
+                time for time, away in approaches(visit, top.seen.quad, top.when) if away < _OVER_THE_PILE
+            ]
+            if near and not (culprit and culprit.visit is visit):
+                glimpses = self.pile.between(min(near), min(max(near) + _LINGERS_S, top.when.time))
+                landings = with_covered_card(
+                    self._scene, self._looker.sight, self._layout, glimpses, landings
+                )
+        return landings
 
 
 def _is_better(new: Reading, old: Reading) -> bool:

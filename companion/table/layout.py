@@ -6,6 +6,7 @@ from itertools import count
 
 import cv2
 
+from companion.cards import Card
 from companion.frames import Box, Reading
 from companion.table.shapes import Image, Mask, Quad, box_of, cut, mask_of
 from companion.table.sight import Found, Mark
@@ -23,6 +24,14 @@ class Placed:
     marks: tuple[Mark, ...]
     beneath: tuple[Box, Image]  # the table as it looked before this card came
     reported: bool = True
+
+    @property
+    def name(self) -> Card | None:
+        return self.reading.card if self.reading else None
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.face_up and not (self.reading and self.reading.sure)
 
     def restore(self, picture: Image) -> None:
         """Paint out this card."""

@@ -13,6 +13,7 @@ _UNITY = 100  # a gain of one, as a byte
 _NEGLIGIBLE = 0.015
 _FAINTEST_SHADOW = 4  # per cent
 _LARGEST_GAIN = 4.0
+_LARGEST_CAST = 1.35  # of one colour against green
 _DEEPEST_SHADOW = 0.6
 
 
@@ -21,6 +22,7 @@ def relit(picture: Image, reference: Image) -> Image:
     ratios = _samples(reference) / _samples(picture)
     flat = np.sort(ratios.reshape(-1, 3), axis=0)
     gains = flat[len(flat) // 2].clip(1 / _LARGEST_GAIN, _LARGEST_GAIN)
+    gains = gains.clip(gains[1] / _LARGEST_CAST, gains[1] * _LARGEST_CAST)
     if np.abs(gains - 1).max() > _NEGLIGIBLE:
         picture = cv2.transform(picture, np.diag(gains))
     shade = _shade(ratios / gains)

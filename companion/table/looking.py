@@ -1,44 +1,138 @@
 """Spend the recogniser's time well: outlines first, indices only where a face may be, and wider if unsure."""
 
-import cv2
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from companion.table.layout import Layout
-from companion.table.patches import Patch, has_left, solid
+from companion.table.layout import Layout, Placed
+from companion.table.patches import Patch, card_shapes, crosses_the_edge, has_left, solid
 from companion.table.scene import Scene
-from companion.table.shapes import Mask, box_of, contours, count, filled, mask_of, share
+from companion.table.shapes import Mask, Quad, box_of, contours, count, filled, mask_of, share, widened
 from companion.table.shots import Shot
-from companion.table.sight import Found, Mark, Sight
+from companion.table.sides import Sides
+from companion.table.sight import Found, Mark, Sight, same_pose
+
+if TYPE_CHECKING:
+    from companion.vision.recogniser import Recogniser
 
 # Distances are in card lengths, and shares are of a card's area.
 _OUTLINE_CONTEXT = 0.8
 _INDEX_CONTEXT = 0.15
+_UNDER_A_PAIR = 0.2  # on a heap, the lower card of two may change nothing but its index
 _TOUCHED = 0.08
 _UNOUTLINED = 0.4
 _OTHER_ZOOMS = (1.25, 0.8)
+_SHAPED = 0.45  # the confidence that a card's shape gives by itself
+_PLAIN = 0.6  # that an outline needs when nothing was seen to arrive, since a cloth may have a pattern
+_TRUSTED = 0.75
+_SEARCH_AGAIN_S = 2.0  # a search of every scale is slow, so a fruitless one is not soon repeated
 
 
-def look(scene: Scene, sight: Sight, layout: Layout, patch: Patch, shots: tuple[Shot, Shot]) -> list[Found]:
-    small, full = shots
-    changed = patch.area & scene.now.changed
-    outlines = sight.outlines(small, box_of(changed, _OUTLINE_CONTEXT * sight.card_px))
-    faces = [o for o in outlines if o.face_up and share(changed, mask_of([o.quad], changed)) > _TOUCHED]
-    area = mask_of([face.quad for face in faces], changed)
-    if _may_hold_a_face(scene, layout, patch, outlines, sight.card_px):
-        area |= changed
-    if not cv2.hasNonZero(area):
-        return outlines
-    shot = full.cropped(box_of(area, _INDEX_CONTEXT * sight.card_px))
-    marks = sight.marks(shot)
-    found = sight.cards(outlines, marks)
-    for zoom in _OTHER_ZOOMS if sight.knows_indices else (None,):
-        if not _is_in_doubt(found, layout, changed, sight.card_px):
-            break
-        marks = _merged(marks, sight.marks(shot, zoom))
+class Looker:
+    """It outlives a fresh start, so that what it has learned of the deck is kept."""
+
+    def __init__(self, recogniser: "Recogniser") -> None:
+        self.sight = Sight(recogniser)
+        self._sides = Sides()
+        self._search_from = 0.0
+
+    def learn(self, card: Found, scene: Scene) -> None:
+        self.sight.learn(card)
+        self._sides.learn(card, scene.now.picture)
+
+    def survey(self, scene: Scene, small: Shot, full: Shot) -> list[Found]:
+        """Every card in the picture, with those that show least first."""
+        sight, (height, width) = self.sight, scene.table.shape[:2]
+        outlines = sight.outlines(small, (0, 0, width, height))
+        faces = mask_of([outline.quad.grown(0.5) for outline in outlines if outline.face_up], scene.table)
+        marks: list[Mark] = []
+        for heap in contours(faces):
+            shot = full.cropped(box_of(filled([heap], faces)))
+            marks = _merged(marks, sight.marks(shot, 1.0 if sight.knows_indices else None))
+        found = [
+            seen
+            for seen in sight.cards(outlines, marks)
+            if seen.is_credible and (seen.marks or seen.outlined >= _PLAIN)
+        ]
+        for seen in found:
+            if seen.outlined >= _TRUSTED or (seen.reading and seen.reading.sure):
+                self.learn(seen, scene)
+        return sorted(found, key=lambda seen: (len(seen.marks), seen.outlined))
+
+    def look(self, scene: Scene, layout: Layout, patch: Patch, small: Shot, full: Shot) -> list[Found]:
+        """A change that is shaped like a card of another size gets a second look, at that size."""
+        sight, shapes, found = self.sight, card_shapes(scene, patch), list[Found]()
+        odd = [shape for shape in shapes if not sight.is_usual_size(shape)]
+        if sight.sized or not odd:
+            found = self._look(scene, layout, patch, [s for s in shapes if s not in odd], (small, full))
+        cards = [seen.quad for seen in found if seen.is_credible] + [card.quad for card in layout.cards]
+        for shape in odd:
+            if not any(shape.overlap(quad) > 0.8 for quad in cards):
+                with sight.expecting(shape.length):
+                    return self._look(scene, layout, patch, [shape], (small, full))
+        return found
+
+    def _look(
+        self, scene: Scene, layout: Layout, patch: Patch, shapes: list[Quad], shots: tuple[Shot, Shot]
+    ) -> list[Found]:
+        sight, picture, (small, full) = self.sight, scene.now.picture, shots
+        changed = patch.area & scene.now.changed
+        outlines = sight.outlines(small, box_of(changed, _OUTLINE_CONTEXT * sight.card_px))
+        outlines = [self._sides.checked(outline, picture) for outline in _with_shapes(outlines, shapes)]
+        outlines = [o for o in outlines if patch.free or not self._may_be_a_hand(o, scene, layout)]
+        touched = [o for o in outlines if share(changed, mask_of([o.quad], changed)) > _TOUCHED]
+        area = mask_of([o.quad for o in touched if not self._sides.is_surely_a_back(o, picture)], changed)
+        if _may_hide_a_face(scene, layout, patch, outlines, sight.card_px):
+            area |= widened(changed, _UNDER_A_PAIR * sight.card_px)
+        if not count(area):
+            return outlines
+        shot = full.cropped(box_of(area, _INDEX_CONTEXT * sight.card_px))
+        marks = sight.marks(shot)
         found = sight.cards(outlines, marks)
-    return found
+        for zoom in self._other_zooms(scene, patch, touched):
+            if not _is_in_doubt(found, layout, changed, sight.card_px):
+                break
+            marks = _merged(marks, sight.marks(shot, zoom))
+            found = sight.cards(outlines, marks)
+            if zoom is None and not marks:
+                self._search_from = scene.now.time + _SEARCH_AGAIN_S
+        return found
+
+    def look_again(self, card: Placed, layout: Layout, full: Shot, zoom: float | None) -> list[Found]:
+        shot = full.cropped(box_of(mask_of([card.quad.grown(_INDEX_CONTEXT)], layout.bare)))
+        others = {other.reading.card for other in layout.cards if other.reading and other is not card}
+        return [
+            seen
+            for seen in self.sight.cards([], self.sight.marks(shot, zoom))
+            if seen.reading and seen.reading.card not in others and same_pose(seen.quad, card.quad)
+        ]
+
+    def _may_be_a_hand(self, outline: Found, scene: Scene, layout: Layout) -> bool:
+        """A hand is about as big as a card, and is easily taken for a back."""
+        if outline.face_up or self._sides.is_surely_a_back(outline, scene.now.picture):
+            return False
+        if any(same_pose(outline.quad, card.quad) and not card.face_up for card in layout.cards):
+            return False
+        return crosses_the_edge(scene, outline.quad) or not self.sight.is_usual_size(outline.quad)
+
+    def _other_zooms(self, scene: Scene, patch: Patch, touched: list[Found]) -> tuple[float | None, ...]:
+        rested = patch.free and scene.now.time >= self._search_from
+        if self.sight.knows_indices:
+            return _OTHER_ZOOMS
+        return (None,) if rested or any(o.face_up and o.outlined >= _PLAIN for o in touched) else ()
 
 
-def _may_hold_a_face(
+def _with_shapes(outlines: list[Found], shapes: list[Quad]) -> list[Found]:
+    """An outline and a change that agree make a sure card. A change alone is a doubtful face."""
+    for shape in shapes:
+        twin = next((o for o in outlines if same_pose(o.quad, shape)), None)
+        if twin:
+            outlines = [replace(o, outlined=max(o.outlined, _TRUSTED)) if o is twin else o for o in outlines]
+        elif not any(shape.overlap(outline.quad) > 0.5 for outline in outlines):
+            outlines = [*outlines, Found(shape, True, (), _SHAPED)]
+    return outlines
+
+
+def _may_hide_a_face(
     scene: Scene, layout: Layout, patch: Patch, outlines: list[Found], card_px: float
 ) -> bool:
     """Faces that no outline was found for: those already here, or a new one."""
@@ -46,46 +140,24 @@ def _may_hold_a_face(
     quads = [card.quad for card in layout.cards if card.face_up]
     if count(changed & mask_of(quads, changed)) > _TOUCHED * card_px**2 / 2:
         return True
-    backs = [outline.quad for outline in outlines] + [card.quad for card in layout.cards]
-    rest = solid(scene, patch.area) & ~mask_of([quad.grown(0.1) for quad in backs], changed)
+    rest = solid(scene, patch.area) & ~mask_of([outline.quad.grown(0.1) for outline in outlines], changed)
     large = count(rest) > _UNOUTLINED * card_px**2
     return large and (patch.free or count(rest & scene.rim) < card_px) and not has_left(scene, patch.area)
 
 
 def _is_in_doubt(found: list[Found], layout: Layout, changed: Mask, card_px: float) -> bool:
     """Whether a face has changed that is not surely read, or a new thing lies there with no name at all."""
-    sure = [
-        seen.quad.grown(0.1) for seen in found if not seen.face_up or (seen.reading and seen.reading.sure)
-    ]
-    unsure = [seen.quad for seen in found if seen.face_up and not (seen.reading and seen.reading.sure)]
-    rest = changed & ~mask_of(sure, changed)
-    if count(rest & mask_of(unsure, changed)) > _TOUCHED * card_px**2:
+    unsure = [seen for seen in found if seen.face_up and not (seen.reading and seen.reading.sure)]
+    rest = changed & ~mask_of([seen.quad.grown(0.1) for seen in found if seen not in unsure], changed)
+    if count(rest & mask_of([seen.quad for seen in unsure], changed)) > _TOUCHED * card_px**2:
         return True
-    return not found and count(rest & ~layout.covered(0.1)) > _UNOUTLINED * card_px**2
+    return count(rest & ~layout.covered(0.1)) > _UNOUTLINED * card_px**2
 
 
 def _merged(marks: list[Mark], more: list[Mark]) -> list[Mark]:
     """The better reading of each index."""
     best: list[Mark] = []
-    for mark in sorted(
-        marks + more, key=lambda mark: (mark.reading.sure, mark.reading.confidence), reverse=True
-    ):
+    for mark in sorted(marks + more, key=lambda mark: mark.merit, reverse=True):
         if all(abs(mark.centre - other.centre) > other.length / 2 for other in best):
             best.append(mark)
     return best
-
-
-def survey(scene: Scene, sight: Sight, shots: tuple[Shot, Shot]) -> list[Found]:
-    """Every card in the picture, for a start or a fresh start. Those that show least are taken as lowest."""
-    small, full = shots
-    height, width = scene.table.shape[:2]
-    outlines = sight.outlines(small, (0, 0, width, height))
-    marks: list[Mark] = []
-    faces = mask_of([outline.quad.grown(0.5) for outline in outlines if outline.face_up], scene.table)
-    for heap in contours(faces):
-        shot = full.cropped(box_of(filled([heap], faces)))
-        marks = _merged(marks, sight.marks(shot, 1.0 if sight.knows_indices else None))
-    found = [seen for seen in sight.cards(outlines, marks) if seen.is_credible]
-    for seen in found:
-        sight.learn(seen)
-    return sorted(found, key=lambda seen: (len(seen.marks), seen.outlined))

@@ -1,6 +1,7 @@
 """Which of the cards just found are cards already on the table. A card is played once."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from companion.table.layout import Placed
 from companion.table.shapes import Mask, Quad, alignment, mask_of, share
@@ -12,14 +13,14 @@ _NUDGE = 0.5
 _UNTOUCHED = 0.08  # the most of a card that may have changed
 
 
-def match(found: Sequence[Found], known: Sequence[Placed], changed: Mask) -> dict[Found, Placed]:
+def match(found: Sequence[Found], known: Sequence[Placed], changed: Mask, inked: Mask) -> dict[Found, Placed]:
     """The surest kinds of likeness are tried first, and in each the nearest pair."""
     pairs: dict[Found, Placed] = {}
-    tests: tuple[Callable[[Found, Placed, Mask], bool], ...] = (
-        _same_name,
-        _same_index,
+    tests: tuple[Callable[[Found, Placed], bool], ...] = (
+        partial(_same_name, changed=changed),
+        partial(_same_index, changed=changed, inked=inked),
         _misread,
-        _same_shape,
+        partial(_same_shape, known=known),
     )
     for alike in tests:
         spare = [card for card in reversed(known) if card not in pairs.values()]
@@ -27,7 +28,7 @@ def match(found: Sequence[Found], known: Sequence[Placed], changed: Mask) -> dic
             (seen, card)
             for seen in found
             for card in spare
-            if seen not in pairs and seen.face_up == card.face_up and alike(seen, card, changed)
+            if seen not in pairs and seen.face_up == card.face_up and alike(seen, card)
         ]
         for seen, card in sorted(choices, key=lambda pair: pair[0].quad.away_from(pair[1].quad)):
             if seen not in pairs and card not in pairs.values():
@@ -58,9 +59,9 @@ def _same_name(seen: Found, card: Placed, changed: Mask) -> bool:
     return seen.quad.overlap(card.quad) > 0.3 or _changed(card.quad, changed) > _UNTOUCHED
 
 
-def _same_index(seen: Found, card: Placed, changed: Mask) -> bool:
+def _same_index(seen: Found, card: Placed, changed: Mask, inked: Mask) -> bool:
     """However it reads now, an index where nothing has changed belongs to the card that was there."""
-    if not seen.reading or all(index_changed(mark, changed) for mark in seen.marks):
+    if not seen.reading or all(index_changed(mark, inked) for mark in seen.marks):
         return False
     if seen.reading.sure and card.reading and card.reading.sure and _changed(seen.quad, changed) > _UNTOUCHED:
         return False
@@ -69,7 +70,7 @@ def _same_index(seen: Found, card: Placed, changed: Mask) -> bool:
     )
 
 
-def _misread(seen: Found, card: Placed, changed: Mask) -> bool:
+def _misread(seen: Found, card: Placed) -> bool:
     """A nudged card can read differently, when one of the two readings is doubtful."""
     new, old = seen.reading, card.reading
     if not new or (new.sure and old and old.sure) or seen.quad.away_from(card.quad) > _NUDGE:
@@ -80,11 +81,12 @@ def _misread(seen: Found, card: Placed, changed: Mask) -> bool:
     return same_pose(seen.quad, card.quad) and (doubted or new.card.rank == old.card.rank)
 
 
-def _same_shape(seen: Found, card: Placed, changed: Mask) -> bool:
+def _same_shape(seen: Found, card: Placed, known: Sequence[Placed]) -> bool:
     if seen.marks:
         return False
     if seen.face_up:
-        return seen.quad.away_from(card.quad) < 0.3 and seen.quad.turned_from(card.quad) < 0.4
+        alike = seen.quad.away_from(card.quad) < 0.3 and seen.quad.turned_from(card.quad) < 0.4
+        return alike and all(card.quad.overlap(upper.quad) < 0.6 for upper in known[known.index(card) + 1 :])
     return seen.quad.away_from(card.quad) < _NUDGE
 
 

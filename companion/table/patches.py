@@ -11,12 +11,15 @@ from companion.table.scene import Scene
 from companion.table.shapes import (
     Contour,
     Mask,
+    Quad,
     box_of,
     contours,
     count,
     cut,
+    depth_of,
     despeckled,
     filled,
+    mask_of,
     narrowed,
     share,
     widened,
@@ -29,8 +32,11 @@ _SETTLED_BY_AN_ARM_S = 0.25
 _GAP = 0.1  # a card on a card changes only in spots, and those this close are one change
 _SPECK = 0.03
 _PART_OF_A_CARD = 0.2
+_RIM = 0.6  # no card lies wholly this near the picture's edge
 _BY_THE_EDGE = 1.6
-_MOSTLY_FREE = 0.3  # the most of its outline that a settled patch may share with what still moves
+_JOINED = 0.45  # the most of its outline that a settled patch may share with what still moves
+_JOINED_AT_LAST = 1.5
+_SMALLEST_CARD_PX = 6
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -59,7 +65,7 @@ class Patches:
         if count(fresh | stale) < _SPECK * card_px**2:
             return
         for contour in contours(widened(scene.now.changed, _GAP * card_px)):
-            if cv2.contourArea(contour) >= _SPECK * card_px**2:
+            if cv2.contourArea(contour) >= _SPECK * card_px**2 and depth_of(contour, fresh) > _RIM * card_px:
                 for patch in self._within(filled([contour], fresh), fresh, stale, card_px):
                     self._unseen &= ~patch.area
                     if patch.overdue:
@@ -76,24 +82,50 @@ class Patches:
             if overdue or count(fresh & body) >= _SPECK * card_px**2:
                 yield Patch(body, True, overdue)
             return
-        settled = changed & scene.still_for(_SETTLED_BY_AN_ARM_S)
+        waiting = changed & self._unjudged
+        settled = waiting & scene.still_for(_SETTLED_BY_AN_ARM_S)
         for candidates, overdue in ((stale & body, True), (fresh & settled, False)):
             if count(candidates) < _PART_OF_A_CARD * card_px**2:
                 continue
-            for contour in contours(widened(candidates & (self._unseen | stale), _GAP * card_px)):
+            for contour in contours(widened(candidates if overdue else settled, _GAP * card_px)):
                 area = filled([contour], body)
-                large = count(area & candidates) >= _PART_OF_A_CARD * card_px**2
-                if large and self._stands_alone(contour, changed & ~settled, card_px, overdue):
+                large = count(area & candidates & self._unjudged) >= _PART_OF_A_CARD * card_px**2
+                if large and self._stands_alone(contour, waiting & ~settled, card_px, overdue):
                     yield Patch(area, False, overdue)
 
     def _stands_alone(self, contour: Contour, restless: Mask, card_px: float, overdue: bool) -> bool:
         """Not the inside of a moving arm, nor an arm that has only paused."""
         xs, ys = contour.reshape(-1, 2).T
-        if np.count_nonzero(restless[ys, xs]) > _MOSTLY_FREE * len(xs):
+        if np.count_nonzero(restless[ys, xs]) > (_JOINED_AT_LAST if overdue else _JOINED) * card_px:
             return False
-        height, width = restless.shape
-        depth = np.minimum.reduce([xs, ys, width - 1 - xs, height - 1 - ys])
-        return bool(overdue or not self._scene.rim[ys, xs].any() or depth.max() < _BY_THE_EDGE * card_px)
+        return (
+            overdue
+            or not self._scene.rim[ys, xs].any()
+            or depth_of(contour, restless) < _BY_THE_EDGE * card_px
+        )
+
+
+def card_shapes(scene: Scene, patch: Patch) -> list[Quad]:
+    """Changes that have a card's shape, which gives its size whatever the deck and the distance."""
+    shapes = []
+    for contour in contours(narrowed(solid(scene, patch.area), 1)):
+        rectangle = cv2.minAreaRect(contour)
+        short, long = sorted(rectangle[1])
+        if (
+            short >= _SMALLEST_CARD_PX
+            and 0.55 < short / long < 0.88
+            and cv2.contourArea(contour) > 0.88 * short * long
+        ):
+            corners = [complex(x, y) for x, y in cv2.boxPoints(rectangle)]
+            first = int(abs(corners[0] - corners[1]) > abs(corners[1] - corners[2]))
+            shapes.append(Quad.through(corners[first:] + corners[:first]))
+    shapes = [shape for shape in shapes if not crosses_the_edge(scene, shape)]
+    return shapes if shapes and not has_left(scene, patch.area) else []
+
+
+def crosses_the_edge(scene: Scene, quad: Quad) -> bool:
+    """Whether this change runs on out of the picture, as an arm does."""
+    return count(mask_of([quad.grown(0.3)], scene.rim) & scene.rim & scene.now.changed) > 0.6 * quad.length
 
 
 def solid(scene: Scene, area: Mask) -> Mask:

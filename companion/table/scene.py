@@ -7,8 +7,19 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.table.light import relit
-from companion.table.shapes import Image, Mask, as_mask, count, despeckled, differs, narrowed, widened
+from companion.table.light import relit, shadowed
+from companion.table.shapes import (
+    Image,
+    Mask,
+    as_mask,
+    box_of,
+    count,
+    cut,
+    despeckled,
+    differs,
+    narrowed,
+    widened,
+)
 from companion.table.steady import Steadier
 
 MEMORY_S = 4.0
@@ -20,7 +31,9 @@ _FAINTEST_CHANGE = 11  # grey levels
 _NOISE_MARGIN = 6  # times the median difference between two frames
 _EDGE_SLACK = 0.2  # of an edge's contrast, since edges shimmer
 _ADAPTATION = 0.3
-_FURNITURE_VOTES = 6  # one is cast at each upkeep
+_LIGHT_VOTES = 6  # one is cast at each upkeep
+_FURNITURE_VOTES = 40
+_WARMING_UP_S = 5.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,7 +60,7 @@ class Scene:
         self._candidate: Image = picture.copy()
         self._anchor: Image = picture.copy()  # each pixel as it was when it last moved
         self.raw: Image = picture  # as the camera gave it, when it last changed
-        self._upkeep_at = self._landmarks_at = self._follow_from = frame.time
+        self._upkeep_at = self._landmarks_at = self._follow_from = self._began = frame.time
         self._set_limits()
         self.steadier.learn(self.table)
 
@@ -74,14 +87,26 @@ class Scene:
 
     def adopt(self, area: Mask) -> None:
         """Take what lies in this area as part of the table."""
+        if not count(area):
+            return
         cv2.copyTo(self.now.picture, area, self.table)
         self._set_limits()
         self.now = Moment(self.now.time, self.now.picture, self.now.changed & ~area)
 
     def furniture(self) -> Mask:
-        """What has looked the same for most of the last few seconds, though hands may have passed over it."""
-        elected = as_mask(cv2.threshold(self._votes, _FURNITURE_VOTES, 255, cv2.THRESH_BINARY)[1])
-        return elected & ~differs(self.now.picture, self._candidate, self.threshold)
+        """What has looked the same for most of a good while, though hands may have passed over it.
+
+        Light, shade and the first frame's mistakes are taken soon, but an arm may rest for long.
+        """
+        now, votes = self.now, self._votes
+        elected: Mask = (votes > _LIGHT_VOTES) * np.uint8(255)
+        if not count(elected):
+            return elected
+        if now.time - self._began > _WARMING_UP_S:
+            box = box_of(elected)
+            patient = (cut(votes, box) > _FURNITURE_VOTES) * np.uint8(255)
+            cut(elected, box)[:] &= shadowed(cut(now.picture, box), cut(self.table, box)) | patient
+        return elected & ~differs(now.picture, self._candidate, self.threshold)
 
     def _compare(self, time: float, raw: Image) -> None:
         picture = relit(self.steadier.steadied(raw), self.table)

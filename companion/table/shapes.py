@@ -153,9 +153,10 @@ def cut(image: Image, box: Box) -> Image:
     return image[box[1] : box[3], box[0] : box[2]]
 
 
-def touches_edge(contour: Contour, like: Image) -> bool:
+def depth_of(contour: Contour, like: Image) -> int:
+    """How far into the picture it reaches, from the nearest edge."""
     x, y, width, height = cv2.boundingRect(contour)
-    return bool(min(x, y) == 0 or x + width == like.shape[1] or y + height == like.shape[0])
+    return int(min(x + width, y + height, like.shape[1] - x, like.shape[0] - y))
 
 
 def differs(a: Image, b: Image, by: int) -> Mask:

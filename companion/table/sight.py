@@ -2,13 +2,15 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import median
 from typing import TYPE_CHECKING
 
-from companion.frames import Box, Picture, Reading, Sighting
+from companion.cards import JOKER, Card
+from companion.frames import SMALL_SIDE, Box, Picture, Reading, Sighting
 from companion.table.shapes import Quad, alignment
 from companion.table.shots import Shot
 
@@ -20,7 +22,10 @@ _USUAL_INDEX = 0.19  # of a card's length
 _USUAL_CORNER = (-0.78, 0.76)  # where an index lies on its card, as for `Quad.at`
 _REMEMBERED = 15
 _PARALLEL = 0.93
-_FAINTEST_INDEX = 0.3
+_FAINTEST_INDEX = 0.4
+_CLEAR_INDEX = 0.6
+_APART = 0.2  # card lengths between the middles of two cards that can be told apart by their outlines
+_SAME_SIZE = 1.3
 _CLEAR_OUTLINE = 0.5
 _UNREAD_OUTLINE = 0.6
 
@@ -33,6 +38,10 @@ class Mark:
     centre: complex
     up: complex
     length: float
+
+    @property
+    def merit(self) -> tuple[bool, float]:
+        return self.reading.sure, self.reading.confidence
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -53,21 +62,26 @@ class Found:
         return best
 
     @property
+    def name(self) -> Card | None:
+        return self.reading.card if self.reading else None
+
+    @property
     def is_credible(self) -> bool:
         """One doubtful index, or a faint outline, may be a pip or a pattern in the cloth."""
         if self.reading:
-            return self.reading.sure or len(self.marks) > 1 or self.outlined > 0
+            return self.reading.sure or len(self.marks) > 1 or self.outlined >= _CLEAR_OUTLINE
         return self.outlined >= (_UNREAD_OUTLINE if self.face_up else _CLEAR_OUTLINE)
 
 
 class Sight:
     """It learns the deck's size and where its indices lie, so that it pays for one scale only."""
 
-    def __init__(self, recogniser: "Recogniser", side_px: int) -> None:
+    def __init__(self, recogniser: "Recogniser") -> None:
         self._recogniser = recogniser
         self._lengths: deque[float] = deque(maxlen=_REMEMBERED)
         self._indices: deque[tuple[float, float, float]] = deque(maxlen=_REMEMBERED)
-        self.card_px = _USUAL_CARD * side_px
+        self.card_px = _USUAL_CARD * SMALL_SIDE / 2
+        self.sized = False
         self._index = _USUAL_INDEX
         self._corner = _USUAL_CORNER
 
@@ -75,10 +89,20 @@ class Sight:
     def knows_indices(self) -> bool:
         return bool(self._indices)
 
+    def is_usual_size(self, quad: Quad) -> bool:
+        return self.sized and 1 / _SAME_SIZE < quad.length / self.card_px < _SAME_SIZE
+
+    @contextmanager
+    def expecting(self, card_px: float) -> Iterator[None]:
+        usual = self.card_px, self.sized
+        self.card_px, self.sized = card_px, True
+        yield
+        self.card_px, self.sized = usual
+
     def outlines(self, small: Shot, box: Box) -> list[Found]:
-        shot = small.cropped(box) if self._lengths else small
-        card_px = self.card_px * shot.scale if self._lengths else None
-        found = [
+        shot = small.cropped(box)
+        card_px = self.card_px * shot.scale if self.sized else None
+        return [
             Found(
                 Quad.through([shot.place(c) for c in outline.corners]),
                 outline.face_up,
@@ -86,13 +110,6 @@ class Sight:
                 outline.confidence,
             )
             for outline in self._recogniser.outlines(shot.picture, card_px=card_px)
-        ]
-        if not self._lengths and (clear := [f.quad.length for f in found if f.outlined >= _CLEAR_OUTLINE]):
-            self.card_px = median(clear)
-        return [
-            f
-            for f in found
-            if box[0] <= f.quad.centre.real < box[2] and box[1] <= f.quad.centre.imag < box[3]
         ]
 
     def marks(self, shot: Shot, zoom: float | None = 1.0) -> list[Mark]:
@@ -108,7 +125,7 @@ class Sight:
             centre = shot.place((x, y))
             up = shot.place((x + across, y + down)) - centre
             marks.append(Mark(sighting.reading, centre, up / abs(up), sighting.length / shot.scale))
-        return [mark for mark in marks if mark.reading.confidence >= _FAINTEST_INDEX]
+        return [mark for mark in marks if _is_worth_having(mark.reading)]
 
     def cards(self, outlines: Sequence[Found], marks: Sequence[Mark]) -> list[Found]:
         spare = list(outlines)
@@ -122,31 +139,31 @@ class Sight:
             outline = min(spare, key=lambda o: self._misfit(o, group), default=None)
             if outline and self._misfit(outline, group) < 1:
                 spare.remove(outline)
-                cards.append(Found(_facing(outline.quad, group[0].up), True, group, outline.outlined))
+                quad = _facing(outline.quad, group[0].up)
+                # Two opposite indices give the middle better than an outline on a pile does.
+                quad = replace(quad, centre=guess.centre) if self._diagonal(group) and self._indices else quad
+                cards.append(Found(quad, True, group, outline.outlined))
             else:
                 cards.append(Found(guess, True, group))
-        return cards + [o for o in spare if not any(same_pose(o.quad, card.quad) for card in cards)]
+        return cards + [o for o in spare if all(o.quad.away_from(card.quad) > _APART for card in cards)]
 
     def learn(self, card: Found) -> None:
-        sure = [mark for mark in card.marks if mark.reading.sure]
-        if card.outlined >= _CLEAR_OUTLINE:
+        clear = [mark for mark in card.marks if mark.reading.confidence >= _CLEAR_INDEX]
+        if card.outlined >= _CLEAR_OUTLINE or (card.outlined and clear):
             self._lengths.append(card.quad.length)
-            for mark in sure:
+            self.card_px, self.sized = median(self._lengths), True
+            for mark in clear:
                 x, y = card.quad.local(mark.centre)
                 self._indices.append((mark.length / card.quad.length, -abs(x), abs(y)))
-        elif sure and not self._lengths:
-            self.card_px = sure[0].length / self._index
-        if self._lengths:
-            self.card_px = median(self._lengths)
+        elif clear and not self.sized:
+            self.card_px = clear[0].length / self._index
         if self._indices:
             self._index, x, y = (median(values) for values in zip(*self._indices, strict=True))
             self._corner = x, y
 
     def _groups(self, marks: Sequence[Mark]) -> list[tuple[Mark, ...]]:
         groups: list[list[Mark]] = []
-        for mark in sorted(
-            marks, key=lambda mark: (mark.reading.sure, mark.reading.confidence), reverse=True
-        ):
+        for mark in sorted(marks, key=lambda mark: mark.merit, reverse=True):
             for group in groups:
                 near = abs(mark.centre - group[0].centre) < 1.5 * self.card_px
                 in_line = abs(alignment(mark.up, group[0].up)) > _PARALLEL - 0.1
@@ -169,14 +186,21 @@ class Sight:
     def _quad_from(self, group: tuple[Mark, ...]) -> Quad:
         quad = Quad.upright(0, group[0].up * self.card_px / 2)
         corner = quad.at(*self._corner)
-        for a, b in combinations(group, 2):
-            up = (a.up - b.up) / max(abs(a.up - b.up), 1e-9)
-            diagonal = abs(alignment(a.centre - b.centre, up)) < 0.97 or abs(self._corner[0]) < 0.4
-            if alignment(a.up, b.up) < 0 and diagonal:
-                length = self.card_px * abs(a.centre - b.centre) / abs(2 * corner)
-                return _facing(Quad.upright((a.centre + b.centre) / 2, up * length / 2), group[0].up)
+        if pair := self._diagonal(group):
+            a, b = pair
+            length = self.card_px * abs(a.centre - b.centre) / abs(2 * corner)
+            up = (a.up - b.up) / abs(a.up - b.up) * length / 2
+            return _facing(Quad.upright((a.centre + b.centre) / 2, up), group[0].up)
         leftmost = min(group, key=lambda mark: ((mark.centre - group[0].centre) / quad.right).real)
         return quad.shifted((leftmost if alignment(leftmost.up, quad.up) > 0 else group[0]).centre - corner)
+
+    def _diagonal(self, group: tuple[Mark, ...]) -> tuple[Mark, Mark] | None:
+        """Some decks have an index in all four corners, and some one in the middle of each end."""
+        for a, b in combinations(group, 2):
+            aslant = abs(alignment(a.centre - b.centre, a.up - b.up)) < 0.97 or abs(self._corner[0]) < 0.4
+            if alignment(a.up, b.up) < 0 and aslant and alignment(a.centre - b.centre, a.up) > 0.5:
+                return a, b
+        return None
 
     def _misfit(self, outline: Found, group: tuple[Mark, ...]) -> float:
         """Below 1 when these indices lie where this outline's would."""
@@ -204,8 +228,13 @@ def indices_of_any_size(recogniser: "Recogniser", picture: Picture) -> list[Sigh
     ]
 
 
+def _is_worth_having(reading: Reading) -> bool:
+    """Print and patterns often pass for a doubtful joker."""
+    return reading.confidence >= _FAINTEST_INDEX and (reading.sure or reading.card != JOKER)
+
+
 def same_pose(a: Quad, b: Quad) -> bool:
-    return a.away_from(b) < 0.2 and a.turned_from(b) < 0.3
+    return a.away_from(b) < _APART and a.turned_from(b) < 0.3
 
 
 def _facing(quad: Quad, up: complex) -> Quad:

@@ -1,9 +1,8 @@
 """Frames in, gestures out."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
-
-import cv2
 
 from companion.frames import Frame
 from companion.gestures import Gesture, Laid, LostTrack, Recovered
@@ -12,12 +11,11 @@ from companion.table.changes import Explanation
 from companion.table.evidence import picture_of
 from companion.table.keeper import Keeper
 from companion.table.layout import Layout, Placed
-from companion.table.looking import look, survey
+from companion.table.looking import Looker
 from companion.table.patches import Patch, Patches, has_left, leftovers
 from companion.table.scene import Scene
-from companion.table.shapes import box_of, mask_of, share
+from companion.table.shapes import count, mask_of, share, widened
 from companion.table.shots import Shot
-from companion.table.sight import Sight, same_pose
 from companion.table.telling import Teller
 from companion.table.view import View
 from companion.table.visits import Visits
@@ -33,7 +31,7 @@ class Table:
     """Follows one fixed camera's view of a table. Use it from one thread."""
 
     def __init__(self, recogniser: "Recogniser") -> None:
-        self._recogniser = recogniser
+        self._looker = Looker(recogniser)
         self._frame: Frame | None = None
         self._layout = Layout()
         self._visits = Visits()
@@ -42,28 +40,26 @@ class Table:
         """The gestures that this frame completes."""
         last, self._frame = self._frame, frame
         if last is None:
-            self._sight = Sight(self._recogniser, max(frame.small.shape[:2]) // 2)
             return self._begin(frame)
-        if frame.small.shape != last.small.shape:
+        if frame.small.shape != last.small.shape or frame.time < last.time:
             return [LostTrack(frame.time, "the camera changed"), self._recover(frame)]
         self._scene.see(frame)
         if lost := self._view.judge():
-            self._visits.end_all()
-            return [*self._teller.pauses_and_withdrawals(self._sight.card_px, last_chance=True), lost]
+            self._visits.end_all(self._card_px)
+            return [*self._teller.pauses_and_withdrawals(self._card_px, last_chance=True), lost]
         if self._view.lost:
             return [self._recover(frame)] if self._view.is_back() else []
         if self._view.blocked:
             return []
-        card_px = self._sight.card_px
-        self._visits.see(frame.time, find_arms(self._scene, card_px), card_px)
-        self._keeper.pile.see(self._scene, Shot.full(frame, self._scene.steadier.warp))
+        self._visits.see(frame.time, find_arms(self._scene, self._card_px), self._card_px)
+        self._keeper.pile.see(self._scene, frame)
         return self._understand(frame, last_chance=False)
 
     def finish(self) -> list[Gesture]:
         """What was still waiting when the video ended."""
         if self._frame is None or self._view.blocked or self._view.lost:
             return []
-        self._visits.end_all()
+        self._visits.end_all(self._card_px)
         return self._understand(self._frame, last_chance=True)
 
     def follow(self, frames: Iterable[Frame]) -> Iterator[Gesture]:
@@ -72,23 +68,28 @@ class Table:
             yield from self.see(frame)
         yield from self.finish()
 
+    @property
+    def _card_px(self) -> float:
+        return self._looker.sight.card_px
+
     def _begin(self, frame: Frame) -> list[Gesture]:
         self._scene = scene = Scene(frame)
         self._layout.begin(scene.table)
         self._view = View(scene)
         self._patches = Patches(scene)
         self._teller = Teller(scene, self._layout, self._visits)
-        self._keeper = Keeper(scene, self._sight, self._layout, self._visits, self._teller)
+        self._keeper = Keeper(scene, self._looker, self._layout, self._visits, self._teller)
         self._waiting = mask_of([], scene.table)  # cards that a hand has not let go of
         self._doubtful: list[tuple[float, float | None, Placed]] = []
         self._tidied_at = frame.time
         small, full = self._shots(frame)
         told: list[Gesture] = []
-        for seen in survey(scene, self._sight, (small, full)):
-            card = self._teller.lying(self._layout.add(seen, scene.table))
-            told.append(
-                Laid(frame.time, card, None, picture=picture_of(seen.quad, full) if seen.face_up else None)
-            )
+        for seen in self._looker.survey(scene, small, full):
+            laid = Laid(frame.time, self._teller.lying(self._layout.add(seen, scene.table)), None)
+            if seen.face_up:
+                laid = replace(laid, picture=picture_of(seen.quad, full))
+                self._keeper.pile.watch(seen.quad, scene)
+            told.append(laid)
         return told
 
     def _recover(self, frame: Frame) -> Recovered:
@@ -101,29 +102,32 @@ class Table:
 
     def _understand(self, frame: Frame, *, last_chance: bool) -> list[Gesture]:
         told: list[Gesture] = []
-        for patch in self._patches.due(self._sight.card_px, last_chance=last_chance):
-            told += self._settle(patch, self._shots(frame))
-        told += self._look_again(frame)
-        if frame.time - self._tidied_at >= _TIDY_S and cv2.hasNonZero(self._scene.now.changed):
+        for patch in self._patches.due(self._card_px, last_chance=last_chance):
+            told += self._settle(patch, *self._shots(frame))
+        if self._doubtful:
+            told += self._look_again(frame)
+        if frame.time - self._tidied_at >= _TIDY_S and count(self._scene.now.changed):
             self._tidied_at = frame.time
-            self._tidy()
-        return told + self._teller.pauses_and_withdrawals(self._sight.card_px, last_chance=last_chance)
+            self._waiting &= widened(self._scene.now.changed, self._card_px / 2)
+            spared = self._waiting | self._layout.covered(0.0)
+            self._scene.adopt(leftovers(self._scene, self._card_px, spared))
+        return told + self._teller.pauses_and_withdrawals(self._card_px, last_chance=last_chance)
 
-    def _settle(self, patch: Patch, shots: tuple[Shot, Shot]) -> list[Gesture]:
+    def _settle(self, patch: Patch, small: Shot, full: Shot) -> list[Gesture]:
         scene, layout = self._scene, self._layout
-        if not cv2.hasNonZero(patch.area & scene.now.changed):
+        if not count(patch.area & scene.now.changed):
             return []
         layout.remember_bare(scene.table)
-        found = look(scene, self._sight, layout, patch, shots)
-        explanation = Explanation(scene, layout, patch, found, self._sight.card_px)
-        told = self._keeper.record(explanation, shots[1])
+        found = self._looker.look(scene, layout, patch, small, full)
+        explanation = Explanation(scene, layout, patch, found, self._card_px)
+        told = self._keeper.record(explanation, full)
         self._waiting = self._waiting & ~patch.area | explanation.waiting
         vacated = not explanation.changes and has_left(scene, patch.area)
         scene.adopt(patch.area & ~self._waiting if vacated else explanation.understood)
-        for change in explanation.changes:
-            for card in layout.cards:
-                if change.seen and card.quad is change.seen.quad and _is_doubtful(card):
-                    self._doubtful += [(scene.now.time + wait, zoom, card) for wait, zoom in _SECOND_LOOKS]
+        fresh = [change.seen.quad for change in explanation.changes if change.seen]
+        for card in layout.cards:
+            if card.is_doubtful and card.quad in fresh:
+                self._doubtful += [(scene.now.time + wait, zoom, card) for wait, zoom in _SECOND_LOOKS]
         return told
 
     def _look_again(self, frame: Frame) -> list[Gesture]:
@@ -132,24 +136,9 @@ class Table:
         self._doubtful = [entry for entry in self._doubtful if entry[0] > frame.time]
         told: list[Gesture] = []
         for zoom, card in due:
-            face = mask_of([card.quad.grown(0.15)], self._scene.table)
-            if (
-                card in self._layout.cards
-                and _is_doubtful(card)
-                and share(self._scene.now.changed, face) < 0.05
-            ):
-                full = self._shots(frame)[1]
-                others = {other.reading.card for other in self._layout.above(card) if other.reading}
-                for seen in self._sight.cards([], self._sight.marks(full.cropped(box_of(face)), zoom)):
-                    if seen.reading and seen.reading.card not in others and same_pose(seen.quad, card.quad):
-                        told += self._keeper.reread(card, seen, full)
+            covered = share(self._scene.now.changed, mask_of([card.quad], self._scene.table)) > 0.05
+            if card in self._layout.cards and card.is_doubtful and not covered:
+                _, full = self._shots(frame)
+                for seen in self._looker.look_again(card, self._layout, full, zoom):
+                    told += self._keeper.reread(card, seen, full)
         return told
-
-    def _tidy(self) -> None:
-        spared = self._waiting | self._layout.covered(0.0)
-        if cv2.hasNonZero(rubbish := leftovers(self._scene, self._sight.card_px, spared)):
-            self._scene.adopt(rubbish)
-
-
-def _is_doubtful(card: Placed) -> bool:
-    return card.face_up and not (card.reading and card.reading.sure)

@@ -77,7 +77,7 @@ class Teller:
         side: Side = "left" if offset.real < 0 else "right"
         if self._middle.imag - abs(offset.imag) < self._middle.real - abs(offset.real):
             side = "top" if offset.imag < 0 else "bottom"
-        return Arm(visit.id, self.point(visit.entry), side, sure)
+        return Arm(visit.id, self.point(visit.entry), side, sure, self.point(visit.deepest.tip))
 
     def _is_clear(self, place: complex, since: float, card_px: float) -> bool:
         """Whether all that happened at this place has been understood."""

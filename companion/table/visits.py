@@ -14,6 +14,7 @@ _UNSEEN_S = 0.15
 _AT_THE_EDGE = 0.75  # a hand no further in than this is resting
 _STEADY = 0.2  # a hand that stays within this has stopped
 _SHORTEST_STOP_S = 0.09
+_ONE_STOP = 0.6
 _TURNED_BACK = 0.5
 _THROW_S = 0.2  # a loose thing belongs to an arm that was near it this recently
 _THROW = 3.0
@@ -61,30 +62,39 @@ class Visit:
         if self._dwell and abs(step.tip - self._dwell.place) < _STEADY * card_px:
             self._dwell.end = step.time
         else:
-            self._leave_dwell()
+            self._leave_dwell(card_px)
             self._dwell = Stop(step.time, step.time, step.tip)
         if self._furthest and _depth(step) < _depth(self._furthest) - _TURNED_BACK * card_px:
-            self._turn_back()
+            self._turn_back(card_px)
         elif _depth(step) > _depth(self._furthest or last):
             self._furthest = step
 
-    def end(self) -> None:
-        self._leave_dwell()
-        self._turn_back()
+    def end(self, card_px: float) -> None:
+        self._leave_dwell(card_px)
+        self._turn_back(card_px)
         self.over = True
 
-    def _leave_dwell(self) -> None:
+    def _leave_dwell(self, card_px: float) -> None:
         if self._dwell and self._dwell.end - self._dwell.start >= _SHORTEST_STOP_S:
             if self._furthest and self._furthest.time < self._dwell.start:
-                self._turn_back()
-            self.stops.append(self._dwell)
+                self._turn_back(card_px)
+            self._add(self._dwell, card_px)
             self._furthest = None
         self._dwell = None
 
-    def _turn_back(self) -> None:
+    def _turn_back(self, card_px: float) -> None:
         if self._furthest:
-            self.stops.append(Stop(self._furthest.time, self._furthest.time, self._furthest.tip))
+            self._add(Stop(self._furthest.time, self._furthest.time, self._furthest.tip), card_px)
         self._furthest = None
+
+    def _add(self, stop: Stop, card_px: float) -> None:
+        """The tip jumps when a card is picked up or let go, and that is no second stop."""
+        last = self.stops[-1] if self.stops else None
+        if last and stop.start - last.end < _UNSEEN_S and abs(stop.place - last.place) < _ONE_STOP * card_px:
+            last.place = max(last, stop, key=lambda one: one.end - one.start).place
+            last.end = stop.end
+        else:
+            self.stops.append(stop)
 
 
 class Visits:
@@ -99,13 +109,13 @@ class Visits:
             self._follow(time, limb, waiting, card_px)
         for visit in waiting:
             if time - visit.steps[-1].time > _UNSEEN_S:
-                visit.end()
+                visit.end(card_px)
         for place in motion.loose:
             self._follow_thrown(time, place, card_px)
 
-    def end_all(self) -> None:
+    def end_all(self, card_px: float) -> None:
         for visit in self.recent:
-            visit.end()
+            visit.end(card_px)
 
     def _follow(self, time: float, limb: Limb, waiting: list[Visit], card_px: float) -> None:
         step = Step(time, limb.tip, limb.entry)
@@ -122,7 +132,7 @@ class Visits:
         waiting.remove(visit)
         visit.advance(step, card_px)
         if _depth(step) < _AT_THE_EDGE * card_px < _depth(visit.deepest) / 1.5:
-            visit.end()
+            visit.end(card_px)
 
     def _follow_thrown(self, time: float, place: complex, card_px: float) -> None:
         """A tossed card, or a hand whose sleeve cannot be told from the table, carries on from an arm."""

@@ -1,0 +1,217 @@
+import cv2
+import numpy as np
+import pytest
+
+from companion.gestures import Laid, LostTrack, Moved, Paused, Recovered, Removed, Turned, Withdrew
+from companion.table.evidence import read_again
+from companion.vision.recogniser import Recogniser
+from tests.table.puppets import HEIGHT, MIDDLE, SEATS, WIDTH, Puppets
+
+CARD_GESTURES = Laid, Moved, Turned, Removed
+
+
+def name(card):
+    return str(card.reading.card) if card.reading else "?" if card.face_up else "back"
+
+
+def plays(puppets):
+    return [(name(laid.card), laid.arm.side) for laid in puppets.told(Laid) if laid.arm]
+
+
+def test_a_trick_is_seen_card_by_card_and_carried_off_whole():
+    puppets = Puppets()
+    puppets.play("bottom", "AS", MIDDLE + 40j, 10)
+    puppets.play("right", "9S", MIDDLE + 60, 70)
+    puppets.play("top", "QH", MIDDLE - 50j, -20)
+    puppets.take("left", "AS", "9S", "QH")
+    assert plays(puppets) == [("AS", "bottom"), ("9S", "right"), ("QH", "top")]
+    (removed,) = puppets.told(Removed)
+    assert ({name(card) for card in removed.cards}, removed.arm.side) == ({"AS", "9S", "QH"}, "left")
+    assert puppets.told(Laid)[-1].card.on[0] == puppets.told(Laid)[1].card.id
+
+
+def test_a_card_is_timed_at_its_landing_and_reported_before_its_arm_is_said_to_withdraw():
+    puppets = Puppets()
+    puppets.move(left=SEATS["left"])
+    start = puppets.time
+    puppets.play("left", "7C")
+    paused, laid, withdrew = puppets.gestures
+    assert (type(paused), type(withdrew)) == (Paused, Withdrew)
+    assert paused.arm.id == laid.arm.id == withdrew.arm.id
+    assert laid.time == pytest.approx(start + 0.27, abs=0.1)
+    assert laid.card.pose.centre == pytest.approx((0, 0), abs=0.02)
+    assert laid.card.pose.length == pytest.approx(140 / 512, rel=0.15)
+
+
+@pytest.mark.parametrize("skin", [(35, 48, 72), (180, 200, 238), (200, 60, 30)])
+def test_an_arm_is_followed_whatever_its_colour(skin):
+    puppets = Puppets(colour=(55, 95, 150), skin=skin)
+    puppets.play("top", "5C")
+    assert plays(puppets) == [("5C", "top")]
+
+
+def test_a_card_held_still_over_the_pile_and_withdrawn_is_never_played():
+    puppets = Puppets(lying=[("8C", MIDDLE)])
+    puppets.reach("right", MIDDLE + 30, "KH", 80)
+    puppets.wait(3)
+    puppets.leave("right")
+    assert [name(gesture.card) for gesture in puppets.told(*CARD_GESTURES)] == ["8C"]
+
+
+def test_a_hand_resting_on_a_card_does_not_remove_it():
+    puppets = Puppets(lying=[("8C", MIDDLE)])
+    puppets.reach("bottom", MIDDLE - 100j)
+    puppets.wait(4)
+    puppets.leave("bottom")
+    assert len(puppets.told(*CARD_GESTURES)) == 1
+
+
+def test_a_card_is_reported_while_another_hand_is_still_moving():
+    puppets = Puppets()
+    puppets.reach("right", MIDDLE + 100, "4S")
+    puppets.let_go("right")
+    puppets.move(right=SEATS["right"], left=MIDDLE - 250)
+    puppets.move(left=MIDDLE - 300 + 150j)
+    assert plays(puppets) == [("4S", "right")]
+
+
+def test_a_tossed_card_belongs_to_the_arm_that_threw_it():
+    puppets = Puppets(fps=30)
+    puppets.holding["left"] = "6S", 0
+    puppets.move(0.2, left=MIDDLE - 330)
+    del puppets.holding["left"]
+    for behind in (260, 195, 140, 95, 60, 30, 10, 0):
+        puppets.lying["6S"] = MIDDLE - behind, 0
+        puppets.hands["left"] -= 30
+        puppets.film()
+    puppets.leave("left")
+    assert plays(puppets) == [("6S", "left")]
+
+
+def test_a_nudged_card_is_not_played_again():
+    puppets = Puppets()
+    puppets.play("top", "JC")
+    puppets.reach("left", MIDDLE)
+    puppets.holding["left"] = "JC", puppets.lying.pop("JC")[1]
+    puppets.move(0.2, left=MIDDLE + 35)
+    puppets.let_go("left")
+    puppets.leave("left")
+    laid, moved = puppets.told(*CARD_GESTURES)
+    assert (type(moved), moved.card.id, moved.arm.side) == (Moved, laid.card.id, "left")
+
+
+def test_taking_the_top_card_does_not_play_the_one_beneath():
+    puppets = Puppets()
+    puppets.play("top", "3C")
+    puppets.play("left", "10H", MIDDLE + 5, 12)
+    puppets.take("bottom", "10H")
+    assert [name(laid.card) for laid in puppets.told(Laid)] == ["3C", "10H"]
+    assert [[name(card) for card in gone.cards] for gone in puppets.told(Removed)] == [["10H"]]
+
+
+def test_a_back_turned_over_in_place_keeps_its_id():
+    puppets = Puppets()
+    puppets.play("bottom", "back", MIDDLE + 120j)
+    puppets.reach("bottom", MIDDLE + 120j)
+    puppets.lying = {"QS": (MIDDLE + 123j, 3)}
+    puppets.leave("bottom")
+    laid, turned = puppets.told(*CARD_GESTURES)
+    assert (name(laid.card), name(turned.card), turned.card.id) == ("back", "QS", laid.card.id)
+
+
+@pytest.mark.parametrize("draws", [True, False])
+def test_a_draw_shows_as_a_pause_on_the_deck_that_took_a_card(draws):
+    puppets = Puppets(fps=30)
+    puppets.play("top", "back")
+    puppets.reach("left", MIDDLE)
+    if draws:
+        puppets.holding["left"] = "back", 0
+    puppets.leave("left")
+    (deck,), paused = puppets.told(Laid), puppets.told(Paused)[-1]
+    assert (paused.arm.side, paused.on, bool(paused.took)) == ("left", deck.card.id, draws)
+
+
+@pytest.mark.parametrize(("first", "second"), [("left", "top"), ("top", "left"), ("left", "right")])
+def test_a_card_covered_before_the_hands_leave_is_still_read_and_comes_first(first, second):
+    puppets = Puppets(fps=30)
+    puppets.play("bottom", "5C")
+    puppets.holding = {first: ("9S", 8), second: ("5H", 0)}
+    near = MIDDLE + (SEATS[second] - MIDDLE) / abs(SEATS[second] - MIDDLE) * 190
+    puppets.move(**{first: MIDDLE + 6, second: near})
+    puppets.let_go(first)
+    puppets.move(0.13, **{first: (MIDDLE + SEATS[first]) / 2, second: MIDDLE})
+    puppets.let_go(second)
+    puppets.leave(first, second)
+    assert plays(puppets)[1:] == [("9S", first), ("5H", second)]
+    under, over = puppets.told(Laid)[1:]
+    assert over.time - under.time == pytest.approx(0.14, abs=0.07)
+    assert over.replay
+
+
+def test_a_small_bump_and_a_swing_of_exposure_are_followed_without_a_word():
+    puppets = Puppets()
+    puppets.play("top", "2S", MIDDLE - 150)
+    bump = cv2.getRotationMatrix2D((0, 0), 1, 1) + np.array([[0, 0, 16], [0, 0, 19]])
+    puppets.lens = lambda picture: cv2.convertScaleAbs(
+        cv2.warpAffine(picture, bump, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REFLECT), alpha=0.7
+    )
+    puppets.wait(0.6)
+    puppets.play("right", "KS")
+    _, second = puppets.told(*CARD_GESTURES, LostTrack)
+    assert (name(second.card), second.arm.side) == ("KS", "right")
+    assert second.card.pose.centre == pytest.approx((0, 0), abs=0.02)
+
+
+@pytest.mark.parametrize(("cover", "cause"), [((3, 3, 3), "dark"), ((40, 40, 160), "blocked")])
+def test_losing_sight_of_the_table_is_said_once_and_it_recovers_by_itself(cover, cause):
+    puppets = Puppets(lying=[("8C", MIDDLE)])
+    puppets.lens = lambda picture: np.full_like(picture, cover)
+    puppets.wait(5)
+    puppets.lying["4S"] = MIDDLE + 200, 0
+    puppets.lens = lambda picture: picture
+    puppets.wait(1)
+    puppets.play("left", "JS", MIDDLE - 200)
+    lost, recovered = puppets.told(LostTrack, Recovered)
+    assert cause in lost.cause
+    assert {name(card) for card in recovered.cards} == {"8C", "4S"}
+    assert plays(puppets) == [("JS", "left")]
+
+
+def test_someone_passing_over_the_table_is_not_worth_a_word():
+    puppets = Puppets(lying=[("8C", MIDDLE)])
+    puppets.lens = lambda picture: np.full_like(picture, (40, 40, 160))
+    puppets.wait(0.8)
+    puppets.lens = lambda picture: picture
+    puppets.wait(1)
+    assert len(puppets.told(*CARD_GESTURES, LostTrack)) == 1
+
+
+def test_a_cup_is_not_a_card():
+    puppets = Puppets()
+    puppets.lens = lambda picture: cv2.circle(picture, (300, 300), 60, (225, 225, 225), -1)
+    puppets.wait(2)
+    puppets.play("right", "6C", MIDDLE + 100)
+    assert [name(gesture.card) for gesture in puppets.told(*CARD_GESTURES)] == ["6C"]
+
+
+def test_what_is_waiting_when_the_video_ends_is_reported_by_finish():
+    puppets = Puppets()
+    puppets.reach("top", MIDDLE)
+    assert not puppets.gestures
+    assert [type(gesture) for gesture in puppets.table.finish()] == [Paused, Withdrew]
+
+
+def test_evidence_shows_one_face_up_card_and_reads_the_same_again():
+    puppets = Puppets()
+    puppets.play("top", "back", MIDDLE - 200)
+    puppets.play("left", "4C", MIDDLE, 50)
+    puppets.play("right", "KH", MIDDLE + 45, 50)
+    hidden, *shown = puppets.told(Laid)
+    assert hidden.picture is None
+    assert [str(read_again(Recogniser(), laid.picture).card) for laid in shown] == ["4C", "KH"]
+    assert all(len(laid.picture) < 30_000 for laid in shown)
+
+
+@pytest.mark.parametrize("jpeg", [b"", b"not a picture"])
+def test_damaged_evidence_reads_as_nothing(jpeg):
+    assert read_again(Recogniser(), jpeg) is None
