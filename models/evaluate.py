@@ -26,6 +26,7 @@ Result = tuple[Card | None, Reading | None]  # what lay there, and what was read
 
 
 def evaluate() -> None:
+    """Measure the shipped weights on decks that were left out of training."""
     cv2.setNumThreads(1)
     packs = exams.drawn_packs()
     for measure in (_reading, _outlining, _teaching):
@@ -62,9 +63,8 @@ def _outlining(packs: list[Pack]) -> None:
     matched = tally["face found"] + tally["back found"]
     print(f"face-down cards outlined: {_share(tally['back found'], tally['back'])}")
     print(f"face-up cards outlined: {_share(tally['face found'], tally['face'])}")
-    print(
-        f"told face from back: {_share(tally['sided'], matched)}; stray outlines {tally['outlines'] - matched}"
-    )
+    print(f"told face from back: {_share(tally['sided'], matched)}")
+    print(f"stray outlines: {tally['outlines'] - matched}")
 
 
 def _teaching(packs: list[Pack]) -> None:
@@ -76,10 +76,8 @@ def _teaching(packs: list[Pack]) -> None:
         print(f"{pack.name:10} before  {_summary(list(_read(Recogniser(), pack, rounds=1)))}")
         pictures, start = exams.laid_out(pack), time.process_time()
         deck = teach_deck(pictures).deck
-        seconds = time.process_time() - start
-        print(
-            f"{pack.name:10} taught  {_summary(list(_read(Recogniser(deck=deck), pack, rounds=5)))}, in {seconds:.0f} s"
-        )
+        print(f"{pack.name:10} took {time.process_time() - start:.0f} s to teach")
+        print(f"{pack.name:10} after   {_summary(list(_read(Recogniser(deck=deck), pack, rounds=5)))}")
 
 
 def _read(recogniser: Recogniser, pack: Pack, *, rounds: int) -> Iterator[Result]:
@@ -107,9 +105,10 @@ def _summary(results: list[Result]) -> str:
     false = [read for card, read in results if read and read.card != card]
     jokers = sum(card == JOKER for card, _ in results), sum(read.card == JOKER for read in right)
     cards = sum(card is not None for card, _ in results) - jokers[0]
+    sure_right, sure_false = sum(read.sure for read in right), sum(read.sure for read in false)
     return (
-        f"cards {_share(len(right) - jokers[1], cards)}, jokers {jokers[1]} of {jokers[0]}, false {len(false)}; "
-        f"sure {sum(read.sure for read in right)} right and {sum(read.sure for read in false)} false"
+        f"cards {_share(len(right) - jokers[1], cards)}, jokers {jokers[1]} of {jokers[0]}, "
+        f"false {len(false)}; sure {sure_right} right and {sure_false} false"
     )
 
 

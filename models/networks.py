@@ -1,4 +1,4 @@
-"""The three networks. Plain 3 × 3 convolutions, which a CPU trains and runs fastest."""
+"""The networks. Plain 3 × 3 convolutions, which a CPU trains and runs fastest."""
 
 from torch import Tensor, nn
 
@@ -79,7 +79,7 @@ class Reader(nn.Module):
 
 
 class Outliner(nn.Module):
-    """Maps of: a card is centred here; the offset to its centre; its long and its short axis; face up.
+    """Maps of: a card is centred here; the offset to its centre; its long and its short axis.
 
     An axis has no head or tail, so each is the cosine and sine of twice its angle, then its log length.
     """
@@ -99,8 +99,32 @@ class Outliner(nn.Module):
             nn.Upsample(scale_factor=2),
         )
         self.join = _conv(64, 64)
-        self.head = _map_head(64, 10)
+        self.head = _map_head(64, 9)
 
     def forward(self, pictures: Tensor) -> Tensor:
         near = self.near(pictures)
         return self.head(self.join(near + self.far(near)))
+
+
+class Checker(nn.Module):
+    """For a card that the outliner proposes: whether it is one, whether it is face up, and a better fit."""
+
+    outputs = ("card", "face_up", "correction")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(3, 16, stride=2, kernel=4),
+            _conv(16, 48, stride=2),
+            _Residual(48),
+            _conv(48, 64, stride=2),
+            _Residual(64),
+            nn.Flatten(),
+            nn.Linear(CROP_HEIGHT_PX * CROP_WIDTH_PX, 96, bias=False),
+            nn.BatchNorm1d(96),
+            nn.ReLU(),
+        )
+        self.head = nn.Linear(96, 1 + 1 + 6)
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.head(self.body(crops)).split([1, 1, 6], dim=1))

@@ -36,15 +36,25 @@ def finder_maps(scene: Scene) -> np.ndarray:
     return _maps(len(scene.picture), scene.ends.mean(axis=1), 1 + 0.1 * lengths, values, wanted, allowed)
 
 
-def outliner_maps(scene: Scene) -> np.ndarray:
-    long, short = scene.corners[:, 3] - scene.corners[:, 0], scene.corners[:, 1] - scene.corners[:, 0]
-    size = np.hypot(*long.T) / OUTLINER_CARD_PX
+def cards_to_outline(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+    """Which cards must be outlined, and which may be."""
+    size = _card_sizes(scene)
     centres = scene.corners.mean(axis=1)
     inside = ((centres > 3) & (centres < len(scene.picture) - 3)).all(axis=1)
-    wanted = (scene.card_shown > 0.42) & (scene.card_buried < 0.5) & (size < 1.7) & inside
+    wanted = (scene.card_shown > 0.45) & (scene.card_buried < 0.45) & (size > 0.5) & (size < 1.7) & inside
     allowed = (scene.card_shown > 0.2) & (scene.card_buried < 0.68) & (size < 2.1)
-    values = np.column_stack([*_axis(long), *_axis(short), scene.face_up])
-    return _maps(len(scene.picture), centres, 1.5 + 3 * size, values, wanted, allowed)
+    return wanted, allowed
+
+
+def outliner_maps(scene: Scene) -> np.ndarray:
+    long, short = scene.corners[:, 3] - scene.corners[:, 0], scene.corners[:, 1] - scene.corners[:, 0]
+    values = np.column_stack([*_axis(long), *_axis(short)])
+    spreads = 1.5 + 4 * _card_sizes(scene)
+    return _maps(len(scene.picture), scene.corners.mean(axis=1), spreads, values, *cards_to_outline(scene))
+
+
+def _card_sizes(scene: Scene) -> np.ndarray:
+    return np.asarray(np.hypot(*(scene.corners[:, 3] - scene.corners[:, 0]).T) / OUTLINER_CARD_PX)
 
 
 def _axis(vectors: np.ndarray) -> tuple[np.ndarray, ...]:

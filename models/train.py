@@ -10,7 +10,8 @@ import numpy as np
 import torch
 
 from models import export
-from models.lessons import IndexLesson, OutlineLesson
+from models.lessons.indices import IndexLesson
+from models.lessons.outlines import OutlineLesson
 from models.optimiser import Optimiser
 from models.synth.layouts import Stock
 from models.synth.scene import Scene

@@ -2,9 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import cv2
@@ -13,6 +15,7 @@ from rich.progress import Progress
 from rich.table import Table
 
 from companion.cli.batch import for_each_file, json_option
+from companion.cli.scan_video import is_video, plays_json, scan_video, show_plays
 from companion.errors import CompanionError
 from companion.frames import Picture, Sighting
 from companion.settings import data_folder, load_settings
@@ -28,8 +31,13 @@ _LONGEST_STEM_BYTES = 200
 deck_option = click.option("--deck", metavar="NAME", help="Read with a deck that `companion teach` stored.")
 
 
+class _Result(NamedTuple):
+    json: Mapping[str, object]
+    show: Callable[[], None]
+
+
 @click.command()
-@click.argument("files", metavar="IMAGE...", nargs=-1, required=True)
+@click.argument("files", metavar="IMAGE|VIDEO...", nargs=-1, required=True)
 @json_option
 @deck_option
 @click.option(
@@ -40,25 +48,35 @@ deck_option = click.option("--deck", metavar="NAME", help="Read with a deck that
     help="Save each picture there, with the readings drawn on.",
 )
 def scan(files: tuple[str, ...], as_json: bool, deck: str | None, folder: Path | None) -> None:
-    """List the face-up cards in pictures."""
+    """List the face-up cards in pictures, or the cards laid in a video."""
     deck = deck or load_settings().deck
     threads = min(_MOST_THREADS, os.cpu_count() or 1)
     recogniser = Recogniser(deck=load_deck(deck, data_folder()) if deck else None, threads=threads)
 
-    def read(file: str) -> list[Sighting]:
+    def read(file: str) -> _Result:
+        if is_video(file):
+            plays = scan_video(file, recogniser)
+            return _Result(plays_json(plays), partial(show_plays, file, plays))
         picture = load_picture(file)
         cards = recogniser.scan(picture)
         if folder:
             _save(annotated(picture, cards), folder, Path(file).stem)
-        return sorted(cards, key=lambda sighting: sighting.centre)
+        cards.sort(key=lambda sighting: sighting.centre)
+        return _Result(_cards_json(cards), partial(_show_cards, file, cards))
 
-    for_each_file(_with_bar(files), read, as_json=as_json, to_json=_cards_json, show=_show_cards)
+    for_each_file(
+        _with_bar(files),
+        read,
+        as_json=as_json,
+        to_json=lambda result: result.json,
+        show=lambda _, result: result.show(),
+    )
 
 
 def _with_bar(files: Sequence[str]) -> Iterator[str]:
-    """The bar steps aside for each result, so that the two never share a line."""
+    """A video brings a bar of its own."""
     console = Console(stderr=True)
-    if len(files) < _FILES_FOR_A_BAR or not console.is_terminal:
+    if len(files) < _FILES_FOR_A_BAR or not console.is_terminal or any(map(is_video, files)):
         yield from files
         return
     # Results that go to the same terminal are printed above the bar.

@@ -56,7 +56,7 @@ class Belief:
         runner_up = CARDS[int(np.argsort(self.chances[:STRANGE])[-2])]
         reading = Reading(self.card, self.confidence, self.sure, runner_up)
         up = math.cos(self.up), math.sin(self.up)
-        return Sighting(reading, (self.pose.x, self.pose.y), up, self.pose.length)
+        return Sighting(reading, self.pose.centre, up, self.pose.length)
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

@@ -5,9 +5,9 @@ import math
 import cv2
 import numpy as np
 
-from companion.frames import Outline
 from companion.vision.inputs import CELL_PX, FINDER_INDEX_PX, OUTLINER_CARD_PX, Pose
 
+_FLATTEST = 0.3  # a card seen flatter than this is a sliver
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -19,20 +19,16 @@ def poses_in(maps: np.ndarray, *, threshold: float, limit: int) -> list[tuple[Po
     ]
 
 
-def outlines_in(maps: np.ndarray, *, threshold: float, limit: int, scale: float) -> list[Outline]:
-    """Best first. `scale` is that of the picture that the maps were made from."""
-    outlines = []
-    for score, x, y, *axes, face_up in _peaks(maps, threshold, limit):
+def card_frames_in(maps: np.ndarray, *, threshold: float, limit: int) -> list[tuple[np.ndarray, float]]:
+    """Possible cards, as inputs.card_frame has them, with their scores, best first."""
+    frames = []
+    for score, x, y, *axes in _peaks(maps, threshold, limit):
         long, short = _half_axis(*axes[:3]), _half_axis(*axes[3:])
         if (long / short).imag < 0:
-            short = -short
-        a, b, c, d = (
-            ((complex(x, y) + corner) / scale)
-            for corner in (-long - short, -long + short, long + short, long - short)
-        )
-        corners = (a.real, a.imag), (b.real, b.imag), (c.real, c.imag), (d.real, d.imag)
-        outlines.append(Outline(corners, face_up > 0, score))
-    return outlines
+            short = -short  # keeps the corners clockwise
+        if (long / short).imag > _FLATTEST:
+            frames.append((np.array([[short.real, short.imag], [long.real, long.imag], [x, y]]), score))
+    return frames
 
 
 def _half_axis(cos: float, sin: float, size: float) -> complex:

@@ -1,17 +1,20 @@
 """What the networks are shown. Training uses these same functions."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from companion.frames import Picture
+from companion.frames import Picture, Point
 
 FINDER_INDEX_PX = 20  # the finder is shown pictures scaled so that an index is about this long
 OUTLINER_CARD_PX = 48
 CELL_PX = 4  # the finder and the outliner answer once for each square of this side
 CROP_WIDTH_PX, CROP_HEIGHT_PX = 40, 48
 CROP_INDEX_PX = 34
+_CROP_HALF_CARD_PX = np.array([13.5, 18])
+_CORNER_SIGNS = np.array([[-1, -1, 1], [1, -1, 1], [1, 1, 1], [-1, 1, 1]])
 
 # On a logarithmic scale a dim lamp only adds a constant, which a convolution can ignore.
 _LOG_LEVELS = (1.5 * np.log((np.arange(256) + 12) / 100)).astype(np.float32)
@@ -26,9 +29,13 @@ class Pose:
     angle: float
     length: float
 
+    @property
+    def centre(self) -> Point:
+        return self.x, self.y
+
     def nudged(self, right: float, up: float, turn: float, log_zoom: float) -> "Pose":
         """`right` and `up` are shares of the length, as seen in the upright crop."""
-        cos, sin = self.length * np.cos(self.angle), self.length * np.sin(self.angle)
+        cos, sin = self.length * math.cos(self.angle), self.length * math.sin(self.angle)
         x, y = self.x + up * cos - right * sin, self.y + up * sin + right * cos
         return Pose(float(x), float(y), float(self.angle + turn), float(self.length * np.exp(log_zoom)))
 
@@ -36,7 +43,7 @@ class Pose:
         return Pose(self.x * factor, self.y * factor, self.angle, self.length * factor)
 
     def distance(self, other: "Pose") -> float:
-        return float(np.hypot(self.x - other.x, self.y - other.y))
+        return math.dist(self.centre, other.centre)
 
 
 def log_levels(picture: Picture) -> np.ndarray:
@@ -46,7 +53,7 @@ def log_levels(picture: Picture) -> np.ndarray:
 def upright_crop(picture: Picture, pose: Pose) -> np.ndarray:
     """The index with its rank at the top."""
     step = pose.length / CROP_INDEX_PX
-    cos, sin = step * np.cos(pose.angle), step * np.sin(pose.angle)
+    cos, sin = step * math.cos(pose.angle), step * math.sin(pose.angle)
     across, down = (CROP_WIDTH_PX - 1) / 2, (CROP_HEIGHT_PX - 1) / 2
     to_picture = np.array(
         [
@@ -54,13 +61,33 @@ def upright_crop(picture: Picture, pose: Pose) -> np.ndarray:
             [cos, -sin, pose.y - 0.5 - cos * across + sin * down],
         ]
     )
-    return cv2.warpAffine(
-        picture,
-        to_picture,
-        (CROP_WIDTH_PX, CROP_HEIGHT_PX),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
+    return _crop(picture, to_picture)
+
+
+def card_frame(corners: np.ndarray) -> np.ndarray:
+    """Rows: half the short side, half the long side and the centre of the nearest parallelogram."""
+    return np.asarray(_CORNER_SIGNS.T @ corners / 4)
+
+
+def corners_of(frame: np.ndarray) -> np.ndarray:
+    return np.asarray(_CORNER_SIGNS @ frame)
+
+
+def corrected(frame: np.ndarray, correction: np.ndarray) -> np.ndarray:
+    """The checker gives six numbers: how far each row of the frame is out, in the frame's own half sides."""
+    return np.asarray(frame + correction.reshape(3, 2) @ frame[:2])
+
+
+def card_crop(picture: Picture, frame: np.ndarray) -> np.ndarray:
+    """The card upright and squared, with a little of the table round it."""
+    steps = frame[:2].T / _CROP_HALF_CARD_PX
+    origin = frame[2] - 0.5 - steps @ ((CROP_WIDTH_PX - 1) / 2, (CROP_HEIGHT_PX - 1) / 2)
+    return _crop(picture, np.column_stack([steps, origin]))
+
+
+def _crop(picture: Picture, to_picture: np.ndarray) -> np.ndarray:
+    size, flags = (CROP_WIDTH_PX, CROP_HEIGHT_PX), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(picture, to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def standardised(crops: list[np.ndarray]) -> np.ndarray:

@@ -5,12 +5,16 @@ import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
 from companion.frames import Picture
 from companion.vision.inputs import log_levels, standardised
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 WEIGHTS = Path(__file__).parent / "weights"
 _STRIDE_PX = 16  # the outliner's coarsest layer
@@ -32,21 +36,10 @@ class Networks:
     """Safe to share between threads."""
 
     def __init__(self, threads: int) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the box must send nothing
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.enable_cpu_mem_arena = False  # or one big picture's memory is kept for ever
-        options.enable_mem_pattern = False  # planned for each size of input, and ours all differ
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 3
-        self._finder, self._reader, self._outliner = (
-            onnxruntime.InferenceSession(
-                WEIGHTS / f"{name}.onnx", options, providers=["CPUExecutionProvider"]
-            )
-            for name in ("finder", "reader", "outliner")
-        )
+        self._finder = open_session("finder", threads)
+        self._reader = open_session("reader", threads)
+        self._outliner = open_session("outliner", threads)
+        self._checker = open_session("checker", threads)
         self.fingerprint = zlib.crc32((WEIGHTS / "reader.onnx").read_bytes())
 
     def index_maps(self, picture: Picture) -> np.ndarray:
@@ -56,14 +49,36 @@ class Networks:
         return np.asarray(self._outliner.run(None, {"input": _planes(picture)})[0][0])
 
     def read(self, crops: list[np.ndarray]) -> Answers:
-        batches = (standardised(crops[n : n + _CROPS_AT_ONCE]) for n in range(0, len(crops), _CROPS_AT_ONCE))
-        outputs = [self._reader.run(None, {"input": batch.transpose(0, 3, 1, 2)}) for batch in batches]
-        return Answers(*(np.concatenate(parts) for parts in zip(*outputs, strict=True)))
+        return Answers(*_run_on_crops(self._reader, crops))
+
+    def check(self, crops: list[np.ndarray]) -> list[np.ndarray]:
+        """Logits of being a card and of being face up, and corrections, with a row for each crop."""
+        return _run_on_crops(self._checker, crops)
 
 
 @cache
 def shared_networks(threads: int = 1) -> Networks:
     return Networks(threads)
+
+
+def open_session(name: str, threads: int) -> "InferenceSession":
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the box must send nothing
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.enable_cpu_mem_arena = False  # or one big picture's memory is kept for ever
+    options.enable_mem_pattern = False  # planned for each size of input, and ours all differ
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 3
+    model = (WEIGHTS / f"{name}.onnx").read_bytes()
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def _run_on_crops(session: "InferenceSession", crops: list[np.ndarray]) -> list[np.ndarray]:
+    batches = (standardised(crops[n : n + _CROPS_AT_ONCE]) for n in range(0, len(crops), _CROPS_AT_ONCE))
+    outputs = [session.run(None, {"input": batch.transpose(0, 3, 1, 2)}) for batch in batches]
+    return [np.concatenate(parts) for parts in zip(*outputs, strict=True)]
 
 
 def _planes(picture: Picture) -> np.ndarray:

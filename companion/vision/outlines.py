@@ -6,12 +6,14 @@ import cv2
 import numpy as np
 
 from companion.frames import Outline, Point
-from companion.vision.finding import outlines_in
-from companion.vision.inputs import OUTLINER_CARD_PX
+from companion.vision.finding import card_frames_in
+from companion.vision.inputs import OUTLINER_CARD_PX, card_crop, corners_of, corrected
 from companion.vision.networks import Networks
 from companion.vision.pyramid import Pyramid
 
-_THRESHOLD = 0.35
+_PROPOSED, _STRONG_PROPOSAL = 0.15, 0.3
+_HOPELESS, _THRESHOLD = 0.1, 0.6
+_SETTLED = 0.08  # after a bigger correction, the checker looks again
 _MOST_CARDS = 300
 _SAME_CARD = 0.62  # the share of the smaller outline that lies inside the other
 _SCALE_STEP = 1.4
@@ -21,8 +23,26 @@ _SIZE_RANGE = 1.7  # how much the cards in one picture may differ from the usual
 
 def outlines_at(networks: Networks, pyramid: Pyramid, card_px: float) -> list[Outline]:
     scale = OUTLINER_CARD_PX / card_px
-    maps = networks.outline_maps(pyramid.at_scale(scale))
-    return _distinct(outlines_in(maps, threshold=_THRESHOLD, limit=_MOST_CARDS, scale=scale))
+    picture = pyramid.at_scale(scale)
+    proposals = card_frames_in(networks.outline_maps(picture), threshold=_PROPOSED, limit=_MOST_CARDS)
+    outlines = []
+    for last in (False, True):
+        if not proposals:
+            break
+        checked = zip(
+            proposals, *networks.check([card_crop(picture, frame) for frame, _ in proposals]), strict=True
+        )
+        proposals = []
+        for (frame, score), card, face_up, correction in checked:
+            better = corrected(frame, correction)
+            # The outliner's weak proposals are mostly wrong, whatever the checker makes of them.
+            confidence = min(1, score / _STRONG_PROPOSAL) / (1 + math.exp(min(-card[0], 30)))
+            if not last and confidence > _HOPELESS and abs(correction).max() > _SETTLED:
+                proposals.append((better, score))
+            elif confidence >= _THRESHOLD:
+                a, b, c, d = ((x, y) for x, y in (corners_of(better) / scale).tolist())
+                outlines.append(Outline((a, b, c, d), bool(face_up[0] > 0), confidence))
+    return _distinct(outlines)
 
 
 def outlines_at_any_scale(networks: Networks, pyramid: Pyramid) -> list[Outline]:

@@ -1,12 +1,15 @@
 """One picture in, cards out."""
 
+from functools import cache, partial
+
+from companion.cards import JOKER
 from companion.frames import Outline, Picture, Sighting
 from companion.vision.decks import Deck
 from companion.vision.indices import IndexReader, distinct, usual_meaning
 from companion.vision.networks import shared_networks
 from companion.vision.outlines import outlines_at, outlines_at_any_scale
 from companion.vision.pyramid import Pyramid
-from companion.vision.survey import all_indices, cards_among
+from companion.vision.survey import all_indices, cards_among, without_stray_jokers
 from companion.vision.taught import TaughtDeck
 
 _FINDER_THRESHOLD = 0.15
@@ -23,12 +26,16 @@ class Recogniser:
         self._reader = IndexReader(self._networks, self._deck.meaning if self._deck else usual_meaning)
 
     def scan(self, picture: Picture) -> list[Sighting]:
-        """Each face-up card once, whatever its size; the surest first."""
+        """Each face-up card once, whatever its size."""
         pyramid = Pyramid(picture)
         indices = all_indices(self._reader, pyramid)
+        outlines = cache(partial(outlines_at_any_scale, self._networks, pyramid))
         if self._deck and self._deck.has_jokers:
-            indices = self._deck.with_jokers(pyramid, outlines_at_any_scale(self._networks, pyramid), indices)
-        return [belief.sighting() for belief in cards_among(indices)]
+            indices = self._deck.with_jokers(pyramid, outlines(), indices)
+        cards = cards_among(indices)
+        if any(belief.card == JOKER for belief in cards):
+            cards = without_stray_jokers(cards, outlines())
+        return [belief.sighting() for belief in cards]
 
     def indices(self, picture: Picture, *, index_px: float) -> list[Sighting]:
         """Every corner index that is within about a third of that length, however doubtful its reading."""

@@ -47,7 +47,7 @@ class TaughtDeck:
     def with_jokers(self, pyramid: Pyramid, outlines: list[Outline], indices: list[Belief]) -> list[Belief]:
         """Add the jokers that are known by their picture. Each replaces the doubtful indices on it."""
         for outline in outlines:
-            on_card = [belief for belief in indices if contains(outline, (belief.pose.x, belief.pose.y))]
+            on_card = [belief for belief in indices if contains(outline, belief.pose.centre)]
             if any(belief.sure for belief in on_card):
                 continue
             likeness = self._gallery.likeness(pyramid, outline)

@@ -21,7 +21,7 @@ def drawing(kind: str, width: float, height: float) -> np.ndarray:
 
 
 def figure(width: float, height: float, *, courtly: float) -> np.ndarray:
-    """What stands in the middle of a court card or a joker. `courtly` is the chance of a real court figure."""
+    """The middle of a court card or a joker. `courtly` is the chance of a real court figure."""
     if chance(courtly):
         return drawing("courts", width, height)
     if chance(0.5):

@@ -22,7 +22,7 @@ def rescaled(scene: Scene, across: float, down: float) -> Scene:
 def photograph(scene: Scene, *, scale: float, detail_px: float) -> Scene:
     """`detail_px` is the length, after scaling, of the things that must stay legible; it limits the blur."""
     scene = _quarter_turned(scene) if chance(0.5) else scene
-    squeeze = uniform(0.52, 1) if chance(0.4) and detail_px > 17 else 1
+    squeeze = uniform(max(0.42, 10.5 / detail_px), 1) if chance(0.45) else 1
     across, down = random.sample([scale, scale * squeeze], 2)
     scene = rescaled(scene, across, down)
     blur = random.choices(["sharp", "soft", "defocused", "moving"], [24, 26, 23, 27])[0]

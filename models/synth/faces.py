@@ -69,12 +69,12 @@ class Style:
         self.rank_width = min(self.rank_height * aspect, 0.38 * self.width)
         self.same_widths = chance(0.55)
         self.suit_height = self.rank_height * (uniform(0.8, 1.05) if self.beside else uniform(0.5, 1))
-        self.suit_stretch = uniform(0.78, 1.12)
+        self.suit_stretch = uniform(0.72, 1.18)
         self.gap = self.rank_height * uniform(0.05, 0.32)
         self.margin = uniform(2.5, 14), uniform(5, 18)
         self.boldness = random.choice([(0, 0)] * 7 + [(2, 0), (2, 2), (4, 1)])
         self.four_corners = not self.beside and not jumbo and chance(0.3)
-        self.pip_height = uniform(28, 40) if jumbo else uniform(36, 54)
+        self.pip_height = uniform(28, 40) if jumbo else uniform(34, 58)
         self.framed = chance(0.7)
 
 
@@ -162,12 +162,13 @@ def _middle(style: Style, card: np.ndarray, ink: Mask, index: Index) -> None:
         return
     # The field is what the indices leave free.
     left = uniform(10, 24) if style.beside else index.head[0] + index.breadth / 2 + uniform(0.5, 6)
-    top = index.head[1] + index.breadth / 2 + 4 if style.beside else uniform(16, 32)
+    top = index.head[1] + index.breadth / 2 + 4 if style.beside else uniform(14, 34)
     if style.rank_height > 35 and not style.beside:
         top = uniform(25, 60)
     left = min(left, style.width / 2 - 24)
     if index.glyph in _PIPS:
-        _pips(style, ink, index, left, top)
+        lowered = not style.beside and chance(0.2)  # as where the pips start level with the index's suit
+        _pips(style, ink, index, left, top + lowered * uniform(5, 22))
     elif index.glyph in ("A", "1"):
         _ace(style, card, ink, index.suit)
     else:

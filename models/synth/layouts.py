@@ -84,9 +84,11 @@ def _without_cards(table: Table, stock: Stock, zoom: float) -> Scene:
 def wide_scene(stock: Stock) -> Scene:
     """For the outliner. Cards are about WIDE_CARD_PX long, except in scenes at a wrong scale."""
     table = Table(props.table(WIDE_SIDE_PX))
-    scale = WIDE_CARD_PX / HEIGHT_PX * random.choices([1, uniform(2.6, 5)], [93, 7])[0]
-    for _ in range(random.choice([0, 1, 2, 4])):
-        _toss(table, stock.clutter(), scale * log_uniform(0.6, 1.8))
+    scale = (
+        WIDE_CARD_PX / HEIGHT_PX * random.choices([1, uniform(2.2, 4.5), uniform(0.35, 0.6)], [87, 9, 4])[0]
+    )
+    for _ in range(random.choice([0, 0, 1, 2, 3])):
+        _toss(table, stock.clutter(), scale * log_uniform(0.6, 2.2))
     for _ in range(randint(1, 6)):
         back, share_down = stock.back(), random.choice([0, 0, 0.5, 0.8, 1, 1])
         cards = [
@@ -120,11 +122,13 @@ def _fan(table: Table, cards: list[Sprite], degrees: float, index_px: float) -> 
     """Each card just clears the index of the one below, sideways or downwards."""
     at, turn = _anywhere(table), random.choice([0, uniform(0, 6), uniform(4, 16)])
     room, downwards = random.choice([uniform(-3, 4), uniform(0, 12), uniform(5, 60)]), chance(0.15)
+    slant = np.eye(3)
+    slant[0, 1] = random.gauss(0, 0.15) * chance(0.3) * (len(cards) == 1)
     at -= _direction(degrees + 90 * downwards) * len(cards) * index_px * 0.35
     for card in cards:
         index = card.indices[0]
         scale = index_px * uniform(0.93, 1.07) / float(np.hypot(*np.subtract(index.head, index.foot)))
-        table.lay(card, pose((0, 0), at, degrees, scale))
+        table.lay(card, pose((0, 0), at, degrees, scale) @ slant)
         right = index.foot[0] + (0 if index.beside else index.breadth / 2)
         bottom = index.foot[1] + (index.breadth / 2 if index.beside else 0)
         clearance = bottom if downwards else right + bottom * np.sin(np.radians(turn))

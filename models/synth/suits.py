@@ -52,16 +52,16 @@ def _lobe(tip_y: float, far_y: float) -> str:
     def y(share: float) -> float:
         return tip_y + share * (far_y - tip_y)
 
-    width, widest, cleft = uniform(38, 46), uniform(0.66, 0.8), uniform(0.7, 0.86)
+    width, widest, cleft = uniform(35, 46), uniform(0.62, 0.82), uniform(0.66, 0.88)
     return (
-        f'<path d="M0 {y(0)}C{uniform(6, 20)} {y(uniform(0.2, 0.32))} {width} {y(uniform(0.4, 0.56))} '
+        f'<path d="M0 {y(0)}C{uniform(3, 24)} {y(uniform(0.16, 0.36))} {width} {y(uniform(0.4, 0.56))} '
         f"{width} {y(widest)}C{width} {y(uniform(1, 1.07))} {uniform(3, 10)} {y(uniform(1.02, 1.1))} "
         f'0 {y(cleft)}Z"/>'
     )
 
 
 def _stem(top_y: float) -> str:
-    neck, foot = uniform(1, 4), uniform(8, 23)
+    neck, foot = uniform(1, 5), uniform(7, 30)
     return f'<path d="M0 {top_y}H{neck}Q{neck + uniform(0, 5)} {uniform(84, 98)} {foot} 100H0Z"/>'
 
 
@@ -70,7 +70,7 @@ def _heart() -> str:
 
 
 def _spade() -> str:
-    return _lobe(0, uniform(76, 88)) + _stem(52)
+    return _lobe(0, uniform(70, 90)) + _stem(52)
 
 
 def _diamond() -> str:
@@ -80,7 +80,7 @@ def _diamond() -> str:
 
 
 def _club() -> str:
-    radius = uniform(19, 24)
+    radius = uniform(19, 25)
     x, y, waist = radius + uniform(2, 7), uniform(55, 64), uniform(3, 10)
     return (
         f'<circle cy="{radius}" r="{radius}"/><circle cx="{x}" cy="{y}" r="{radius}"/>'

@@ -1,10 +1,8 @@
-"""Batches of fresh scenes, and the loss on them."""
+"""What the finder and the reader are taught."""
 
-import random
 from random import uniform
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -12,15 +10,13 @@ from companion.vision.alphabet import GLYPHS, JOKER_MARK, NOT_AN_INDEX
 from companion.vision.finding import poses_in
 from companion.vision.inputs import (
     FINDER_INDEX_PX,
-    OUTLINER_CARD_PX,
     Pose,
     log_levels,
-    standardised,
     upright_crop,
 )
 from models import targets
-from models.networks import Finder, Outliner, Reader
-from models.optimiser import fast_type
+from models.lessons.common import Example, map_losses, run, run_on_crops
+from models.networks import Finder, Reader
 from models.synth import camera, layouts
 from models.synth.draw import chance, log_uniform
 from models.synth.scene import Scene
@@ -28,8 +24,6 @@ from models.synth.scene import Scene
 _NONE, _JOKER = GLYPHS.index(NOT_AN_INDEX), GLYPHS.index(JOKER_MARK)
 _JITTER = np.array([0.045, 0.045, 0.12, 0.09])  # right, up, turn, log zoom: about the finder's own error
 _MISTAKES_PER_SCENE = 4
-
-Example = tuple[np.ndarray, list[float]]  # a crop; glyph, suit, beside and nudge
 
 
 class IndexLesson(nn.Module):
@@ -57,8 +51,8 @@ class IndexLesson(nn.Module):
             windows.append(
                 targets.window(camera.rescaled(photographs[-1], zooms[-1], zooms[-1]), self.WINDOW_PX)
             )
-        maps = _run(self.finder, np.stack([log_levels(window.picture) for window in windows])).float()
-        losses = _map_losses(maps, np.stack([targets.finder_maps(window) for window in windows]), 6)
+        maps = run(self.finder, np.stack([log_levels(window.picture) for window in windows])).float()
+        losses = map_losses(maps, np.stack([targets.finder_maps(window) for window in windows]))
         examples = []
         for photograph, window, zoom, found in zip(
             photographs, windows, zooms, maps.detach().numpy(), strict=True
@@ -70,11 +64,7 @@ class IndexLesson(nn.Module):
         return losses | self._reader_losses(examples)
 
     def _reader_losses(self, examples: list[Example]) -> dict[str, Tensor]:
-        # Few distinct batch sizes keep the CPU's compiled kernels in their cache.
-        examples = random.sample(examples, len(examples) // 16 * 16 or len(examples))
-        crops, answers = zip(*examples, strict=True)
-        truth = torch.tensor(answers, dtype=torch.float32)
-        glyph, suit, beside, nudge, _ = (out.float() for out in _run(self.reader, standardised(list(crops))))
+        (glyph, suit, beside, nudge, _), truth = run_on_crops(self.reader, examples)
         glyphs = truth[:, 0].long()
         real = glyphs != _NONE
         suited = real & (glyphs != _JOKER)
@@ -86,69 +76,21 @@ class IndexLesson(nn.Module):
         }
 
 
-class OutlineLesson(nn.Module):
-    SCENES = 12
-    WINDOW_PX = 176
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.outliner = Outliner()
-
-    @staticmethod
-    def scenes(stock: layouts.Stock, uses: float) -> layouts.Pool[Scene]:
-        return layouts.Pool(lambda: layouts.wide_scene(stock), size=3000, uses=uses)
-
-    def forward(self, scenes: list[Scene]) -> dict[str, Tensor]:
-        windows = []
-        for scene in scenes:
-            scale = OUTLINER_CARD_PX * log_uniform(0.72, 1.38) / layouts.WIDE_CARD_PX
-            windows.append(
-                targets.window(camera.photograph(scene, scale=scale, detail_px=18), self.WINDOW_PX)
-            )
-        maps = _run(self.outliner, np.stack([log_levels(window.picture) for window in windows])).float()
-        wanted = np.stack([targets.outliner_maps(window) for window in windows])
-        truth = torch.from_numpy(wanted)
-        near = truth[..., 1] > 0.3
-        side = functional.binary_cross_entropy_with_logits(maps[:, 9][near], truth[..., 10][near])
-        return _map_losses(maps, wanted, 9) | {"side": side}
-
-
-def _run(network: nn.Module, batch: np.ndarray) -> Tensor:
-    with torch.autocast("cpu", torch.bfloat16, enabled=fast_type() == torch.bfloat16):
-        return network(torch.from_numpy(batch).permute(0, 3, 1, 2))
-
-
-def _map_losses(maps: Tensor, wanted: np.ndarray, geometry_ends: int) -> dict[str, Tensor]:
-    truth = torch.from_numpy(wanted)
-    counts, heat = truth[..., 0], truth[..., 1]
-    logits = maps[:, 0]
-    focus = (heat - logits.sigmoid()).square()
-    misses = functional.binary_cross_entropy_with_logits(logits, heat, reduction="none") * focus * counts
-    near = heat > 0.3
-    geometry = maps[:, 1:geometry_ends].permute(0, 2, 3, 1)[near]
-    errors = functional.smooth_l1_loss(
-        geometry, truth[..., 2 : geometry_ends + 1][near], beta=0.05, reduction="none"
-    )
-    return {
-        "heat": misses.sum() / (heat == 1).sum().clamp(min=1),
-        "geometry": 0.5 * (errors.sum(dim=1) * heat[near]).sum() / heat[near].sum().clamp(min=1),
-    }
-
-
-def true_poses(scene: Scene) -> list[Pose]:
+def _true_poses(scene: Scene) -> list[Pose]:
     centres, axes = scene.ends.mean(axis=1), scene.ends[:, 0] - scene.ends[:, 1]
     rows = np.column_stack([centres, np.arctan2(axes[:, 1], axes[:, 0]), np.hypot(*axes.T)])
     return [Pose(*row) for row in rows.tolist()]
 
 
 def _examples(scene: Scene, finds: list[Pose]) -> list[Example]:
-    poses = true_poses(scene)
+    """The answers are glyph, suit, beside and nudge."""
+    poses = _true_poses(scene)
     height, width = scene.picture.shape[:2]
     in_sight = [pose for pose, shown in zip(poses, scene.index_shown, strict=True) if shown > targets.HIDDEN]
     wrong = [find for find in finds if not any(_alike(find, pose) for pose in in_sight)][:_MISTAKES_PER_SCENE]
     examples = []
     for pose, shown, label in zip(poses, scene.index_shown, scene.labels.tolist(), strict=True):
-        if not (10.5 < pose.length < 60 and 0 < pose.x < width and 0 < pose.y < height):
+        if not (10 < pose.length < 60 and 0 < pose.x < width and 0 < pose.y < height):
             continue
         jitter = np.random.normal(0, _JITTER) * uniform(0.2, 1.4)
         if shown > targets.LEGIBLE:

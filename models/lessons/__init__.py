@@ -1,0 +1,1 @@
+"""From a batch of scenes to the losses of a pair of networks."""
