@@ -149,9 +149,13 @@ def _narrate(box: Box[Panel]) -> Callable[[str], None]:
 
 
 def _supervise(box: Box[Panel]) -> None:
-    """A hung camera can only be had again by a new process, which systemd then starts."""
+    """Only a new process can have a hung camera again. If that one sees nothing, it stays to keep score."""
     watchdog = Watchdog()
-    box.loop.on_beat.append(watchdog.ping)
-    if watchdog.supervised:
-        box.loop.on_beat.append(lambda: box.loop.stop() if box.lookout.stuck else None)
+
+    def beat() -> None:
+        watchdog.ping()
+        if watchdog.supervised and box.lookout.stuck and box.lookout.has_seen:
+            box.loop.stop()
+
+    box.loop.on_beat.append(beat)
     watchdog.ready()

@@ -39,6 +39,7 @@ class Lookout:
         self.frame: Frame | None = None  # the latest, for aiming and teaching
         self.on_frame: list[Callable[[Frame], None]] = []  # called on the camera's thread
         self.on_seen: list[Callable[[float], None]] = []  # with each frame's time, on the loop's thread
+        self.has_seen = False
         self.failure: CameraError | None = None
         self.ended = threading.Event()  # a video is over, and all that it showed has been handed on
         self._frames: queue.Queue[Frame | LostTrack | None] = queue.Queue(QUEUE_FRAMES)
@@ -102,6 +103,7 @@ class Lookout:
                 break
             origin = (frame.time if camera.live else 0.0) if origin is None else origin
             self.failure, self.frame = None, replace(frame, time=frame.time - origin)
+            self.has_seen = True
             for listener in self.on_frame:
                 listener(self.frame)
             self._hand_over(self.frame, droppable=camera.live)

@@ -7,6 +7,7 @@ from companion.readers.seating import Seating
 from companion.rules.header import Header, read_name
 from companion.rules.words import fold
 from companion.store.store import Store
+from companion.umpire.names import is_nameless, renumbered
 from companion.umpire.view import Lineup, Manner
 
 MAX_ROSTER = 100
@@ -48,6 +49,8 @@ class Preferences:
     def enrol(self, name: str) -> str:
         """The roster's spelling of a name, which is added if it is new."""
         name, roster = read_name(name), self.roster
+        if is_nameless(name):
+            return name
         if known := next((known for known in roster if fold(known) == fold(name)), None):
             return known
         if len(roster) >= MAX_ROSTER:
@@ -67,7 +70,7 @@ class Preferences:
         turned_off = {o.name: False for o in header.game.options if o.on_when_live}
         options = {**turned_off, **header.options}
         self._store.set_preference(
-            "lineup", {"game": header.game.name, "players": list(players), "options": options}
+            "lineup", {"game": header.game.name, "players": renumbered(players), "options": options}
         )
 
     def seating(self, players: Sequence[str]) -> Seating | None:

@@ -14,6 +14,7 @@ from companion.store.store import Store
 from companion.umpire.book import Book
 from companion.umpire.desk import Desk
 from companion.umpire.follower import Follower, ReadAgain
+from companion.umpire.names import renumbered
 from companion.umpire.preferences import Preferences
 from companion.umpire.present import present
 from companion.umpire.seats import RollCall, seated_names, seating_for
@@ -96,7 +97,7 @@ class Umpire:
 
     def start_lineup(self, lineup: Lineup, dealer: int | None = None) -> None:
         """Names join the roster, and the first dealer is drawn by lot unless the table names one."""
-        header = make_header(lineup.game, lineup.players, dealer, lineup.options, live=True)
+        header = make_header(lineup.game, renumbered(lineup.players), dealer, lineup.options, live=True)
         with self.store.transaction():
             names = tuple(map(self.preferences.enrol, header.players))
             dealer = random.randrange(len(names)) if dealer is None else header.dealer
@@ -200,7 +201,7 @@ class Umpire:
         if not (self._rematches and match.over):
             return None
         dealer = match.seated.index(dealer) if dealer in match.seated else None
-        header = replace(match.header, players=tuple(seated_names(match)), dealer=dealer)
+        header = replace(match.header, players=renumbered(seated_names(match)), dealer=dealer)
         self._playing().end()
         self._book = Book.begin(self.store, header)
         return self._book

@@ -7,7 +7,7 @@ from companion.umpire.umpire import Umpire
 
 NAMES = "Anu, Biju, Chitra"
 FALSE_STRIKE = "p1 play AS; p2 play 5H; p1 collect; p1 play 2S; p2 play 7S"
-PLAYED_ON = f"{FALSE_STRIKE}; play-on; p3 play 3S; clear; p2 play 2D"
+PLAYED_ON = f"{FALSE_STRIKE}; play-on; p3 play 3S; clear; p2 play 2D; p3 play 9D"
 
 
 def seated(game="kazhuta", moves="", *, options=(), umpire=None):

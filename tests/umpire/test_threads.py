@@ -69,8 +69,8 @@ def test_only_a_live_camera_has_frames_dropped(live):
 def test_an_unplugged_camera_is_opened_again_and_the_gap_is_noted(monkeypatch):
     monkeypatch.setattr(lookout_module, "RETRY_S", 0.01)
     table = SlowTable()
-    loop = watch_to_the_end(ScriptedCamera([0, CameraError("unplugged"), 5], live=True), table)
-    assert table.times == [0, 5]
+    loop = watch_to_the_end(ScriptedCamera([0, CameraError("unplugged"), 60], live=True), table)
+    assert table.times == [0, 60]
     assert moves_of(loop.umpire) == "p1 play AS; lost-track"
     assert loop.view.blind is None
 
@@ -79,7 +79,7 @@ def test_a_fault_in_vision_costs_one_frame_and_not_the_evening():
     table = SlowTable(fails_at=1)
     loop = watch_to_the_end(ScriptedCamera(range(3), live=False), table)
     assert table.times == [0, 2]
-    assert moves_of(loop.umpire).endswith("lost-track")
+    assert loop.view.blind is None
 
 
 def test_a_fault_in_one_job_is_shown_and_the_next_job_is_done():

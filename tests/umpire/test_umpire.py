@@ -113,3 +113,11 @@ def test_only_a_round_that_is_over_can_be_looked_back_over():
     assert history.rounds_over(umpire.store, 1, Manner.STRICT) == 1
     steps = history.replay(umpire.store, 1, 1, Manner.STRICT).steps
     assert steps[1].event.text == "Biju played 5♥"
+
+
+def test_nameless_players_close_up_when_one_leaves_and_join_no_roster():
+    umpire = Umpire()
+    umpire.start_lineup(Lineup("dutch", ("P1", "P2", "Anu", "P4")))
+    umpire.desk.leave(1)
+    umpire.end_match()
+    assert (umpire.view.last_lineup.players, umpire.view.roster) == (("P1", "Anu", "P3"), ("Anu",))

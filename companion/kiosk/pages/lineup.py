@@ -5,12 +5,13 @@ from functools import partial
 
 from companion.kiosk.drawing import forms
 from companion.kiosk.pages import camera
-from companion.kiosk.pages.players import forget_names, nameless, pick_name, renumbered
+from companion.kiosk.pages.players import forget_names, pick_name
 from companion.kiosk.pages.widgets import Item, Menu
 from companion.kiosk.session import Key, Page, Screen, Session
 from companion.rules.game import Game
 from companion.rules.games import GAMES
 from companion.rules.options import Option, Value
+from companion.umpire.names import nameless, renumbered
 from companion.umpire.view import Lineup
 
 _USUAL_PLAYERS = 4
@@ -20,13 +21,13 @@ def drafted(session: Session) -> Lineup:
     """Last time's, as changed since."""
     last = session.draft or session.view.last_lineup
     if last and last.game in GAMES:
-        return replace(last, players=renumbered(last.players))
+        return last
     return Lineup(next(iter(GAMES)), tuple(map(nameless, range(_USUAL_PLAYERS))))
 
 
 def start(session: Session, lineup: Lineup) -> None:
     """People whom the box has not seated before are taken through aiming and reaching in."""
-    session.umpire.start_lineup(replace(lineup, players=renumbered(lineup.players)))
+    session.umpire.start_lineup(lineup)
     if camera.can_see(session) and not session.match.seats_set:
         session.open(camera.Aiming(session, then=session.umpire.ask_seats))
     else:

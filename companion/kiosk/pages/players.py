@@ -1,22 +1,11 @@
 """Choosing people from the roster, and changing who is at the table in the middle of a match."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from companion.kiosk.pages.widgets import Item, Keyboard, Menu, confirm
 from companion.kiosk.session import Page, Session
-
-_NAMELESS = re.compile(r"P\d+")
-
-
-def nameless(seat: int) -> str:
-    return f"P{seat + 1}"
-
-
-def renumbered(players: Sequence[str]) -> tuple[str, ...]:
-    """A player with no name is called after the seat, wherever that now is."""
-    return tuple(nameless(seat) if _NAMELESS.fullmatch(name) else name for seat, name in enumerate(players))
+from companion.umpire.names import nameless
 
 
 def pick_name(
@@ -25,13 +14,13 @@ def pick_name(
     depth = len(session.pages)
 
     def pick(name: str) -> None:
-        name = name if _NAMELESS.fullmatch(name) else session.umpire.enrol(name)
+        name = session.umpire.enrol(name)
         del session.pages[depth:]
         picked(name)
 
     def items() -> list[Item]:
         return [
-            *(Item(name, partial(pick, name)) for name in _roster(session) if name not in taken),
+            *(Item(name, partial(pick, name)) for name in session.view.roster if name not in taken),
             Item("New name…", session.opener(Keyboard, pick)),
             Item(f"Just {nameless(seat)}", partial(pick, nameless(seat))),
         ]
@@ -46,7 +35,7 @@ def forget_names(session: Session) -> Page:
             name, session.opener(confirm, f"Forget {name}?", "Their past matches are kept", "Forget", act)
         )
 
-    return Menu(session, "Take off the roster", lambda: [forgetting(name) for name in _roster(session)])
+    return Menu(session, "Take off the roster", lambda: [forgetting(name) for name in session.view.roster])
 
 
 def join(session: Session) -> Page:
@@ -75,7 +64,3 @@ def dealer(session: Session) -> Page:
         return [Item(seat.name, session.closer(name_dealer, seat.seat)) for seat in session.match.round.seats]
 
     return Menu(session, "Who deals this round?", items)
-
-
-def _roster(session: Session) -> list[str]:
-    return [name for name in session.view.roster if not _NAMELESS.fullmatch(name)]
