@@ -23,7 +23,7 @@ HOUSE_RULES = {
     "dutch": "jokers=2",
     "kabloosh": "jokers=1",
 }
-ASKED_ABOUT = ("illegal-peek", "illegal-swap")  # the camera is never sure of these
+ASKED_ABOUT = ("peek", "swap", "trade", "call")  # a foul in one of these is only ever a question
 SIDE_TILT = (20.0, 35.0)  # degrees
 TICK_SECONDS = 0.25
 SAME_TIME_SECONDS = 6.0
@@ -43,7 +43,7 @@ def stage(
         chance.choice(cheats_of(header)) if ignored or chance.random() < 0.5 else None for _ in range(rounds)
     ]
     staging = Staging(seed=seed, mess=Mess.ALL, tilt=chance.uniform(*SIDE_TILT) if side else 0.0, deck=deck)
-    return enact(header, events_of(play_match(header, seed, cheats)), staging)
+    return enact(header, events_of(play_match(header, seed, cheats, ignored=ignored)), staging)
 
 
 def umpire_record(
@@ -124,7 +124,7 @@ def _score_round(truth: _Ruled, parts: Sequence[_Ruled]) -> Tally:
         tally.faults.append(f"at {when:.0f} s: played {[*map(_text, missed)]}, read {[*map(_text, extra)]}")
     tally.scored_right = [part.result for part in parts] == [truth.result]
     called = [foul for part in parts for foul in part.fouls]
-    asked = [foul for part in parts for foul in part.asked if foul[0] in ASKED_ABOUT]
+    asked = [foul for part in parts for foul in part.asked]
     for foul in truth.fouls:
         found = called if foul in called else asked if foul in asked else None
         if found is None:
@@ -167,7 +167,11 @@ def _rounds(header: Header, events: Sequence[Event]) -> Iterator[_Ruled]:
             yield _Ruled(
                 moves=[each for each in events[start:at] if _is_move(each, header)],
                 fouls=[(foul.kind, foul.seat) for foul in notes.fouls],
-                asked=[(doubt.foul.kind, doubt.foul.seat) for doubt in notes.doubts if doubt.foul],
+                asked=[
+                    (doubt.foul.kind, doubt.foul.seat)
+                    for doubt in notes.doubts
+                    if doubt.foul and events[doubt.at].verb in ASKED_ABOUT
+                ],
                 questions=len(
                     {doubt.at for doubt in notes.doubts if doubt.kind in ("unconfirmed", "unread-card")}
                 ),

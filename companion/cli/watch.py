@@ -1,31 +1,30 @@
 """`companion watch`: referee a recorded video, through the same code as live play."""
 
 import os
-from functools import partial
 from pathlib import Path
 
 import click
 
 from companion.cli.batch import for_each_file, json_option
+from companion.cli.eyes import Eyes
+from companion.cli.options import dealer_option, house_rules_option
 from companion.cli.report import Report, show_report
+from companion.cli.scan import deck_option
 from companion.cli.scan_video import with_progress
 from companion.devices.video import VideoFile
 from companion.errors import CompanionError
 from companion.rules.header import Header, make_header
-from companion.table.evidence import read_again
-from companion.table.table import Table
+from companion.settings import data_folder, load_settings
 from companion.umpire.umpire import Umpire
-from companion.vision.recogniser import Recogniser
 
 
 @click.command()
 @click.argument("video")
 @click.option("--game", required=True, help="kazhuta, gulam-chor, dutch or kabloosh.")
 @click.option("--players", required=True, metavar="N|NAME,NAME,…", help="In playing order, from the bottom.")
-@click.option("--dealer", metavar="pN", help="Who dealt first: by default the last seat, or ? if unknown.")
-@click.option(
-    "--option", "options", multiple=True, metavar="NAME[=VALUE]", help="A house rule; may be repeated."
-)
+@dealer_option
+@house_rules_option
+@deck_option
 @click.option("--record", metavar="OUT.game", help="Write what was seen as a game record.")
 @json_option
 def watch(
@@ -34,6 +33,7 @@ def watch(
     players: str,
     dealer: str | None,
     options: tuple[str, ...],
+    deck: str | None,
     record: str | None,
     as_json: bool,
 ) -> None:
@@ -43,7 +43,9 @@ def watch(
         header = make_header(game, players, -1 if dealer is None else dealer, options, live=True)
         if record is not None:
             _check_writable(record, file)
-        text = watch_video(file, header)
+        eyes = Eyes(data_folder())
+        eyes.choose(deck or load_settings().deck)
+        text = watch_video(file, header, eyes)
         if record is not None:
             _write(record, text)
         return Report.of(text, record or file)
@@ -51,11 +53,10 @@ def watch(
     for_each_file([video], work, as_json=as_json, to_json=Report.to_json, show=show_report)
 
 
-def watch_video(file: str, header: Header) -> str:
+def watch_video(file: str, header: Header, eyes: Eyes) -> str:
     """The record of what was played."""
     with VideoFile(file) as video:
-        recogniser = Recogniser()
-        table, umpire = Table(recogniser), Umpire(read_again=partial(read_again, recogniser))
+        table, umpire = eyes.new_table(), Umpire(read_again=eyes.read_again)
         umpire.start(header)
         for frame in with_progress(video, file, video.duration):
             for gesture in table.see(frame):

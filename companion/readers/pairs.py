@@ -7,7 +7,7 @@ from itertools import combinations
 from companion.gestures import Gesture, Laid, Lying, Removed, Reread, Turned
 from companion.readers.faces import Face, evidence_of
 from companion.readers.reader import Reader, Reports
-from companion.readers.reports import Dealt, PlayedOn, PutRight
+from companion.readers.reports import PlayedOn, PutRight
 from companion.readers.seating import Seating
 from companion.rules.events import UNREAD, Event, Reading
 from companion.rules.gulam_chor.round import GulamChorRound, is_pair
@@ -66,7 +66,7 @@ class PairsReader(Reader):
 
     def on_time(self) -> Reports:
         if self.deal.done(self.match.seated, self.now):
-            yield from self._new_round()
+            yield from self.begin_round()
         if self.match.result.finished:
             return
         yield from self._pair_leftovers()
@@ -80,7 +80,7 @@ class PairsReader(Reader):
 
     def _laid(self, single: _Down) -> Reports:
         if self.deal.certain(self.match.seated):
-            yield from self._new_round()
+            yield from self.begin_round()
         mates = [other for other in self._singles if self._match_up(other.face, single.face)]
         mate = next((other for other in mates[::-1] if {*other.seats} & {*single.seats}), None)
         if mate is None:
@@ -88,7 +88,7 @@ class PairsReader(Reader):
             return
         if self._begins_round(mate, single):
             mate.at = None
-            yield from self._new_round()
+            yield from self.begin_round()
         yield from self._pair(mate, single)
 
     def _match_up(self, one: Face, other: Face) -> bool:
@@ -108,12 +108,6 @@ class PairsReader(Reader):
         return first.at is None and (
             self.deal.likely(self.match.seated) or (rested and 2 * sum(old) <= len(old))
         )
-
-    def _new_round(self) -> Reports:
-        dealer = self.deal.dealer(self.match.seated) if self.deal.likely(self.match.seated) else None
-        self.deal.forget()
-        yield Dealt(self.now, dealer)
-        self.notice_round()
 
     def _pair(self, first: _Down, second: _Down, *, sure: bool = True) -> Reports:
         self._singles = [single for single in self._singles if single not in (first, second)]

@@ -10,7 +10,7 @@ from companion.frames import Point
 from companion.gestures import Arm, Gesture, Laid, LostTrack, Recovered
 from companion.readers.deals import DealWatcher
 from companion.readers.gaps import LONGEST_GAP_SECONDS, Bridge
-from companion.readers.reports import Evidence, Lost, Report, Revised, Seen, Withdrawn
+from companion.readers.reports import Dealt, Evidence, Lost, Report, Revised, Seen, Withdrawn
 from companion.readers.seating import Seating
 from companion.readers.tabletop import Tabletop
 from companion.rules.events import Event
@@ -106,13 +106,18 @@ class Reader(ABC):
         self.now = max(self.now, time)
         if self._began is None:
             self._began = time
-        self.notice_round()
-
-    def notice_round(self) -> None:
-        number = self.match.carry.number
-        if self._round not in (None, number):
+        if self._round not in (None, self.match.carry.number):
             self.on_new_round()
-        self._round = number
+        self._round = self.match.carry.number
+
+    def begin_round(self, *, still_dealing: bool = False) -> Reports:
+        seated = self.match.seated
+        dealer = self.deal.dealer(seated) if self.deal.likely(seated) else None
+        if not still_dealing:
+            self.deal.forget()
+        yield Dealt(self.now, dealer)
+        self._round = self.match.carry.number
+        self.on_new_round()
 
     def _was_there(self, gesture: Gesture) -> bool:
         assert self._began is not None

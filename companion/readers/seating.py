@@ -67,7 +67,7 @@ class Seating:
 
     def of_arm(self, arm: Arm, seated: Sequence[int], card_length: float) -> tuple[int, ...]:
         """An arm that reaches sideways enters by the neighbour's place, so it is followed to its shoulder."""
-        if getattr(arm, "hand", None) is None:
+        if arm.hand is None:
             return self.candidates(arm.entry, seated)
         entry, forearm = complex(*_from(self.middle, arm.entry)), complex(*_from(arm.hand, arm.entry))
         if abs(forearm) <= SHORTEST_ARM_LENGTHS * card_length:

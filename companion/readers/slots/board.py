@@ -1,16 +1,17 @@
 """What the parts of the slots reader share during one round."""
 
-from collections import defaultdict, deque
+from collections import deque
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from companion.gestures import Arm
+from companion.gestures import Arm, Paused
 from companion.readers.reader import Reader
 from companion.readers.slots.layout import Layout, Spot
 from companion.rules.events import UNSEEN_SLOT, Slot
 from companion.rules.slots.round import SlotsRound
 
 TOUCH_MEMORY_SECONDS = 30.0
+PAUSES_KEPT = 64
 PENALTY_SECONDS = 12.0  # after a foul, a reach for the deck is taken to be for the penalty card
 
 
@@ -43,7 +44,8 @@ class Board:
         self.reader = reader
         self.layout = Layout()
         self.touches: list[Touch] = []
-        self.middle_visits: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=8))  # times, by seat
+        self.pauses: deque[Paused] = deque(maxlen=PAUSES_KEPT)
+        self.at_pile: dict[int, float] = {}  # when each seat's hand last stopped there
         self._owed: dict[int, float] = {}
 
     @property

@@ -158,8 +158,9 @@ class Discards:
     def _discard_may_be_missed(self) -> bool:
         holder = self.board.round.holder
         hold = self.draws.holds.get(holder) if holder is not None else None
-        visits = self.board.middle_visits[holder] if holder is not None else ()
-        return hold is None or any(time > hold.time + TAKE_SECONDS for time in visits)
+        return (
+            holder is None or hold is None or self.board.at_pile.get(holder, 0.0) > hold.time + TAKE_SECONDS
+        )
 
     def _went_back(self, throw: Throw) -> bool:
         """Whether the rules have refused it."""

@@ -1,16 +1,19 @@
 """Slot cards that are lifted and put down again: looks, swaps and trades. They are never seen for sure."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
 from companion.readers.reader import Reports
 from companion.readers.slots.board import Board, Deed, Touch
-from companion.readers.slots.layout import Spot
+from companion.readers.slots.layout import Spot, lengths_between
 from companion.rules.events import PENALTY_SLOT, Event, Target
 
 QUIET_SECONDS = 2.0  # one bout of handling ends when the hands have been away this long
 AWAY_SECONDS = 8.0  # a card that has not come back by now is not coming
 LOOK_SECONDS = 0.5  # a card cannot be looked at in less
-TRADE_SHARE = 0.6  # of the two hands' cards
+TOWARDS_PILE_LENGTHS = 0.5
+TRADE_SHARE = 0.6  # of a hand's cards
 
 
 class Handling:
@@ -19,103 +22,146 @@ class Handling:
 
     def on_time(self) -> Reports:
         fresh = [touch for touch in self.board.touches if not touch.judged]
-        for seat in {self._actor(touch, fresh) for touch in fresh}:
-            bout = [touch for touch in fresh if self._actor(touch, fresh) == seat]
-            away = any(
-                t.deed is Deed.LIFTED and not t.explained and not self.board.put_after(t) for t in bout
-            )
-            if self.reader.now - bout[-1].time > (AWAY_SECONDS if away else QUIET_SECONDS):
-                for touch in bout:
-                    touch.judged = True
-                if not self.board.round.showing:
-                    yield from self._judge(seat, [touch for touch in bout if not touch.explained])
+        actors = [self._actor(touch, fresh) for touch in fresh]
+        for seat in dict.fromkeys(actors):
+            bout = [
+                touch
+                for touch, actor in zip(fresh, actors, strict=True)
+                if actor == seat and not touch.judged
+            ]
+            traders = self._traders([touch for touch in fresh if not touch.judged and not touch.explained])
+            if seat in traders:
+                bout = [touch for touch in fresh if touch.owner in traders and not touch.judged]
+            if not bout or not self._is_over(bout):
+                continue
+            for touch in bout:
+                touch.judged = True
+            bout = [touch for touch in bout if not touch.explained]
+            if self.board.round.showing:
+                continue
+            if seat in traders:
+                time = max(
+                    touch.time
+                    for touch in bout
+                    if touch.deed is not Deed.FINGERED and touch.deed is not Deed.SHIFTED
+                )
+                yield from self._report(Event("trade", traders[0], targets=(Target(traders[1]),), time=time))
+            else:
+                yield from self._judge(seat, bout)
+
+    def _is_over(self, bout: list[Touch]) -> bool:
+        away = any(t.deed is Deed.LIFTED and not t.explained and not self.board.put_after(t) for t in bout)
+        quiet = self.reader.now - bout[-1].time
+        return quiet > AWAY_SECONDS or (quiet > QUIET_SECONDS and not away)
 
     def _actor(self, touch: Touch, fresh: list[Touch]) -> int:
-        """Both players' hands are busy in a trade. Where an arm is in doubt, a power breaks the tie."""
-        powers = self.board.round.powers
-        if traders := powers.holders("trade"):
-            return traders[0]
+        """Where an arm is in doubt, a power breaks the tie."""
+        round_ = self.board.round
         if touch.arm is None or not touch.arm.sure:
-            near = (o for o in fresh if o.arm and o.arm.sure and abs(o.time - touch.time) < QUIET_SECONDS)
-            touch = next(near, touch)
-        touch = next(
-            other
-            for other in fresh
-            if other is touch or (touch.arm and other.arm and other.arm.id == touch.arm.id)
-        )
+            sure = (other for other in fresh if other.arm and other.arm.sure)
+            touch = next((other for other in sure if other.spot is touch.spot), touch)
+        if arm := touch.arm:
+            touch = next(other for other in fresh if other.arm and other.arm.id == arm.id)
         able = (
-            seat
-            for seat in touch.seats
-            if powers.left(seat, "swap") or (powers.left(seat, "look") and self.board.round.drawn)
+            s
+            for s in touch.seats[:2]
+            if round_.powers.left(s, "swap") or (round_.powers.left(s, "look") and round_.drawn)
         )
         return next(able, touch.owner if touch.owner in touch.seats else touch.seats[0])
 
-    def _judge(self, seat: int, bout: list[Touch]) -> Reports:
+    def _traders(self, touches: list[Touch]) -> tuple[int, ...]:
+        """Two seats whose whole hands are changing, the one who began it first."""
         round_ = self.board.round
+        changed = dict.fromkeys(t.spot for t in touches if t.spot and t.deed in (Deed.LIFTED, Deed.PUT))
+        hands = Counter(spot.seat for spot in changed)
+        whole = [seat for seat in hands if hands[seat] >= TRADE_SHARE * len(round_.hands.slots[seat])]
+        due = round_.powers.holders("trade")
+        whole.sort(key=lambda seat: (seat not in due, -hands[seat] if due else 0))
+        if len(whole) < 2 or not round_.options["jokers"]:
+            return ()
+        unmistakable = min(hands[seat] for seat in whole[:2]) > 2 and round_.drawn
+        return tuple(whole[:2]) if whole[0] in due or unmistakable else ()
+
+    def _judge(self, seat: int, bout: list[Touch]) -> Reports:
         lifts = [
             t
             for t in bout
             if t.deed is Deed.LIFTED and t.spot and not t.spot.face and self.board.put_after(t)
         ]
-        changed = list(dict.fromkeys(t.spot for t in bout if t.spot and t.deed in (Deed.LIFTED, Deed.PUT)))
-        hands = Counter(spot.seat for spot in changed)
-        if len(hands) == 2 and seat in hands and self._is_trade(seat, hands):
-            partner = next(other for other in hands if other != seat)
-            yield from self._report(Event("trade", seat, targets=(Target(partner),)), bout[0].time, sure=True)
-            return
-        for lift, other in self._exchanges(lifts, bout):
-            lifts = [each for each in lifts if each.spot not in (lift.spot, other)]
-            if lift.spot and (
-                {lift.spot.seat, other.seat} != {seat} or PENALTY_SLOT in (lift.spot.name, other.name)
-            ):
-                targets = (_target(lift.spot), _target(other))
-                yield from self._report(Event("swap", seat, targets=targets), lift.time)
+        exchanged: list[Touch] = []
+        for first, second in self._exchanges(lifts, bout):
+            exchanged += [first, second]
+            assert first.spot and second.spot
+            if {first.owner, second.owner} != {seat} or PENALTY_SLOT in (first.spot.name, second.spot.name):
+                targets = (_target(first.spot), _target(second.spot))
+                yield from self._report(Event("swap", seat, targets=targets, time=first.time))
         for lift in lifts:
-            if self._is_look(seat, lift) and lift.spot and (round_.PENALISED or lift.spot.seat != seat):
-                yield from self._report(Event("peek", seat, targets=(_target(lift.spot),)), lift.time)
+            free = lift.owner == seat and not self.board.round.PENALISED
+            if lift.spot and lift not in exchanged and not free and self._is_look(lift):
+                yield from self._report(Event("peek", seat, targets=(_target(lift.spot),), time=lift.time))
 
-    def _is_trade(self, seat: int, hands: Counter[int]) -> bool:
-        cards = sum(len(self.board.round.hands.slots[each]) for each in hands)
-        return (
-            bool(self.board.round.options["jokers"])
-            and hands.total() >= TRADE_SHARE * cards
-            and (hands.total() > 2 or bool(self.board.round.powers.left(seat, "trade")))
+    def _exchanges(self, lifts: list[Touch], bout: list[Touch]) -> Iterator[tuple[Touch, Touch]]:
+        """Each lift during which another slot was changed too, with that change."""
+        used: list[Touch | None] = []
+        for lift in lifts:
+            put = self.board.put_after(lift)
+            during = [
+                touch
+                for touch in bout
+                if put and lift.time <= touch.time <= put.time and touch.spot and touch.spot is not lift.spot
+                if touch not in used
+                and (touch.deed in (Deed.LIFTED, Deed.PUT) or self._may_swap(lift, touch))
+            ]
+            during.sort(key=lambda touch: touch.deed not in (Deed.LIFTED, Deed.PUT))
+            if during and lift not in used:
+                used += [lift, put, *(touch for touch in during if touch.spot is during[0].spot)]
+                used += [self.board.put_after(during[0])] if during[0].deed is Deed.LIFTED else []
+                yield lift, during[0]
+
+    def _may_swap(self, lift: Touch, touch: Touch) -> bool:
+        """A quick exchange shows only as a stop at the other slot. Without a power, it must be in another hand."""
+        powers = self.board.round.powers
+        return touch.owner != lift.owner or (
+            powers.left(lift.seats[0], "swap") > 0 and touch.deed is Deed.FINGERED
         )
 
-    def _exchanges(self, lifts: list[Touch], bout: list[Touch]) -> list[tuple[Touch, Spot]]:
-        """Each lift during which another slot was changed too, with that slot."""
-        found: list[tuple[Touch, Spot]] = []
-        for lift in lifts:
-            put, used = (
-                self.board.put_after(lift),
-                [spot for each, other in found for spot in (each.spot, other)],
-            )
-            during = (
-                touch.spot
-                for touch in bout
-                if put and lift.time <= touch.time <= put.time and touch.deed in (Deed.LIFTED, Deed.PUT)
-            )
-            other = next(
-                (spot for spot in during if spot and spot is not lift.spot and spot not in used), None
-            )
-            if other and lift.spot not in used:
-                found.append((lift, other))
-        return found
-
-    def _is_look(self, seat: int, lift: Touch) -> bool:
+    def _is_look(self, lift: Touch) -> bool:
         """A card that went towards the pile and came back was a snap thought better of."""
-        put = self.board.put_after(lift)
-        if put is None or put.explained or put.time - lift.time < LOOK_SECONDS:
+        put, pile = self.board.put_after(lift), self.board.layout.pile
+        if put is None or put.explained or put.time - lift.time < LOOK_SECONDS or lift.spot is None:
             return False
-        return not any(lift.time < time < put.time for time in self.board.middle_visits[seat])
+        if pile is None or lift.owner not in lift.seats:
+            return True
+        nearer = lengths_between(pile, lift.spot.pose.centre) - TOWARDS_PILE_LENGTHS
+        stops = (
+            p for p in self.board.pauses if lift.time < p.time < put.time and p.arm.id in _arms(lift, put)
+        )
+        return not any(lengths_between(pile, paused.place) < nearer for paused in stops)
 
-    def _report(self, event: Event, time: float, *, sure: bool = False) -> Reports:
+    def _report(self, event: Event) -> Reports:
+        """Only a trade that a joker forces is sure. Undoing a doubtful exchange is no move of its own."""
         assert event.seat is not None
-        sure = sure and bool(self.board.round.powers.left(event.seat, "trade"))
-        event = Event(event.verb, event.seat, targets=event.targets, seat_sure=sure, time=time)
-        at = yield from self.reader.say_in_order(event)
+        parties = {event.seat, *(target.seat for target in event.targets)}
+        last_at, last = ([(None, None), *self.reader.match.events])[-1]
+        undoes = (
+            last
+            and last.verb == event.verb != "peek"
+            and parties == {last.seat, *(t.seat for t in last.targets)}
+        )
+        if undoes and self.reader.suspected_at(last_at):
+            return
+        sure = (
+            event.verb == "trade"
+            and bool(self.board.round.powers.left(event.seat, "trade"))
+            and self.board.round.caller not in parties
+        )
+        at = yield from self.reader.say_in_order(replace(event, seat_sure=sure))
         if (suspected := self.reader.suspected_at(at)) and suspected.kind in self.board.round.PENALISED:
             self.board.owe_penalty(suspected.seat)
+
+
+def _arms(*touches: Touch) -> set[int]:
+    return {touch.arm.id for touch in touches if touch.arm}
 
 
 def _target(spot: Spot) -> Target:

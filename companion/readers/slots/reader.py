@@ -3,18 +3,18 @@
 from companion.gestures import Gesture, Laid, Lying, Moved, Paused, Removed, Reread, Turned, Withdrew
 from companion.readers.faces import Face
 from companion.readers.reader import Reader, Reports
-from companion.readers.reports import Dealt
 from companion.readers.seating import Seating
 from companion.readers.slots.board import Board, Deed, Touch
 from companion.readers.slots.discards import Discards
 from companion.readers.slots.draws import Draws
 from companion.readers.slots.handling import Handling
-from companion.readers.slots.layout import BESIDE_HAND, Layout, lengths_between
+from companion.readers.slots.layout import BESIDE_HAND, PILE_SPREAD, Layout, lengths_between
 from companion.readers.slots.showdown import Showdown
 from companion.readers.slots.throws import Throw
 from companion.rules.events import PENALTY_SLOT, SLOTS
 
 DEALING_SECONDS = 1.0  # a stop at the deck this close to a dealt card's landing is the dealer's
+FINGERING_SECONDS = 0.2  # a hand that stops for less is only passing over
 GATHERED_SHARE = (
     0.25  # with no more than this of its cards left in their places, a round has been cleared away
 )
@@ -107,9 +107,7 @@ class SlotsReader(Reader):
         )
 
     def _new_round(self) -> Reports:
-        yield Dealt(self.now, self.deal.dealer(self.match.seated))
-        self.notice_round()
-        self.on_new_round()
+        yield from self.begin_round(still_dealing=True)
         self._find_layout()
 
     def _is_dealing(self, gesture: Gesture) -> bool:
@@ -202,10 +200,10 @@ class SlotsReader(Reader):
         board, layout = self._board, self._board.layout
         seats = self.seats(paused.arm, paused.place)
         spot = layout.holding(paused.on) or layout.spot_at(paused.place)
-        middle = layout.pile or layout.deck
+        board.pauses.append(paused)
         if spot is None and layout.at_deck(paused.place):
             self._draws.reach(paused, seats)
-        elif spot is None and middle and lengths_between(middle, paused.place) < BESIDE_HAND:
-            board.middle_visits[seats[0]].append(paused.time)
-        elif spot or not layout.hand(seats[0]):
-            board.note(Touch(Deed.FINGERED, spot, paused.time, seats, paused.arm))
+        elif spot is None and layout.pile and lengths_between(layout.pile, paused.place) < PILE_SPREAD:
+            board.at_pile[seats[0]] = paused.time
+        elif paused.seconds >= FINGERING_SECONDS and (spot or not layout.hand(seats[0])):
+            board.note(Touch(Deed.FINGERED, spot, paused.time + paused.seconds, seats, paused.arm))

@@ -1,6 +1,7 @@
 """Slot cards that are turned face up: a whole hand at the end, or one card by mistake."""
 
 import math
+from collections.abc import Iterable
 
 from companion.readers.faces import Face, evidence_of
 from companion.readers.reader import Reports
@@ -11,6 +12,7 @@ from companion.readers.slots.layout import Spot
 from companion.rules.events import UNREAD, Event
 
 QUIET_SECONDS = 2.5  # a hand that is a card off its count is shown once its owner has stopped turning
+OVERLAP_SECONDS = 1.0  # a last snap may land while the first hand is being turned
 GIVE_UP_SECONDS = 8.0  # after that, the cards that were not seen to turn are asked about
 
 
@@ -20,6 +22,7 @@ class Showdown:
         self._faces: dict[int, dict[Spot, Face]] = {}  # kept when the cards are gathered up
         self._shows: dict[int, int | None] = {}
         self._noticed: dict[int, float] = {}
+        self._in_hand: set[int] = set()  # faces that may have been held over a slot, and not in it
 
     def pick_up(self) -> None:
         """Hands that lie face up now count as shown, unless the rules have them already."""
@@ -32,6 +35,8 @@ class Showdown:
 
     def turned_up(self, spot: Spot, face: Face) -> None:
         faces = self._faces.setdefault(spot.seat, {})
+        if self._is_in_play(face) or spot.seat in self.discards.draws.holds:
+            self._in_hand.add(face.id)
         for other, old in list(faces.items()):
             if other is not spot and face.card and face.card.suit and old.card == face.card:
                 del faces[other]  # it was pushed along
@@ -54,8 +59,7 @@ class Showdown:
         if face is None or self._is_under_way():
             return
         yield from self.lifted(spot)
-        passing = any(throw.face.card == face.card and not throw.lying for throw in self.discards.throws[-3:])
-        if passing or spot.seat in self.discards.draws.holds:
+        if face.id in self._in_hand or self._is_in_play(face) or face.card is None:
             return
         sure = by[:1] == (spot.seat,) and face.reading.certain
         event = Event("expose", spot.seat, (face.reading,), spot.name, seat_sure=sure, time=face.time)
@@ -64,17 +68,37 @@ class Showdown:
         if foul := self.reader.foul_at(at):
             yield PutRight(foul)
 
+    def _is_in_play(self, face: Face) -> bool:
+        """It is on its way to the pile or from it."""
+        return face.card is not None and any(
+            throw.face.card == face.card for throw in self.discards.throws[-3:]
+        )
+
+    def _fresh(self, faces: Iterable[Face]) -> list[Face]:
+        """Those turned since the last discard."""
+        return [face for face in faces if face.time >= self.discards.draws.last_discard - OVERLAP_SECONDS]
+
     def _is_under_way(self) -> bool:
         """More is face up than a slip of the hand would explain."""
-        return sum(map(len, self._faces.values())) > 2 or sum(map(bool, self._faces.values())) > 1
+        counts = [len(self._fresh(faces.values())) for faces in self._faces.values()]
+        return sum(counts) > 2 or sum(map(bool, counts)) > 1
 
     def on_time(self, *, last_chance: bool = False) -> Reports:
         now = math.inf if last_chance else self.reader.now
         for seat, faces in list(self._faces.items()):
-            if faces and (event := self._as_show(seat, list(faces.values()), now)):
-                yield from self._report(seat, event, list(faces.values()))
+            hand = self._hand(seat, faces)
+            if hand and (event := self._as_show(seat, hand, now)):
+                yield from self._report(seat, event, hand)
         if self._shows:
             yield from self._show_empty_hands()
+
+    def _hand(self, seat: int, faces: dict[Spot, Face]) -> list[Face]:
+        """A card that was exposed earlier and left so counts too, if the hand is short without it."""
+        fresh = self._fresh(faces.values())
+        pile = self.board.round.pile
+        stale = [f for f in faces.values() if f not in fresh and not (f.card and pile.count(f.card))]
+        short = (self.board.round.hands.size(seat) or len(faces)) - len(fresh)
+        return [*stale[::-1][: max(short, 0)], *fresh] if fresh or self._shows else []
 
     def _as_show(self, seat: int, faces: list[Face], now: float) -> Event | None:
         hidden = sum(spot.card is not None and spot.face is None for spot in self.board.layout.hand(seat))
@@ -90,7 +114,9 @@ class Showdown:
                 return None
             missing = min(hidden, size - len(faces)) if size else hidden
         cards = (*(face.reading for face in faces), *[UNREAD] * missing)
-        return Event("show", seat, cards, time=min(face.time for face in faces))
+        return Event(
+            "show", seat, cards, time=min((face.time for face in self._fresh(faces)), default=self.reader.now)
+        )
 
     def _report(self, seat: int, event: Event, faces: list[Face]) -> Reports:
         if seat in self._shows:

@@ -7,11 +7,13 @@ from companion.gestures import Arm
 from companion.readers.faces import Face
 from companion.readers.slots.board import Board, Deed, Touch
 from companion.readers.slots.layout import Spot
+from companion.rules.events import PENALTY_SLOT
 
 HELD_SECONDS = 8.0  # from lifting a slot card to throwing it
 LATE_LIFT_SECONDS = 1.5  # the gap in a row may show only when the arm has gone
 NEXT_VISIT_SECONDS = 0.4
 IN_ONE_GO_SECONDS = 0.5  # too quick for a look: one card came out as the other went in
+ON_ITS_WAY_SECONDS = 1.0
 REFILL_BEFORE_SECONDS = 1.5
 REFILL_AFTER_SECONDS = 2.5
 
@@ -50,7 +52,12 @@ class Source:
 
 def source_of(throw: Throw, throws: list[Throw], board: Board) -> Source | None:
     time = throw.face.time
-    own = [touch for touch in board.touches if touch.owner == throw.seat]
+    own = [
+        touch
+        for touch in board.touches
+        if touch.owner == throw.seat
+        and (touch.owner in touch.seats or (touch.arm and throw.arm and touch.arm.id == throw.arm.id))
+    ]
     lifts = [
         touch for touch in own if touch.deed is Deed.LIFTED and _thrown_as(touch, throws, board) is throw
     ]
@@ -64,11 +71,27 @@ def source_of(throw: Throw, throws: list[Throw], board: Board) -> Source | None:
     near = [touch for touch in own if -REFILL_BEFORE_SECONDS < touch.time - time < REFILL_AFTER_SECONDS]
     put_back = [board.put_after(touch) for touch in own if touch.deed is Deed.LIFTED]
     for touch in near:
-        if touch.deed is Deed.PUT and touch not in put_back and touch.spot and touch.spot.name != "x":
+        if (
+            touch.deed is Deed.PUT
+            and touch not in put_back
+            and touch.spot
+            and touch.spot.name != PENALTY_SLOT
+        ):
             return Source(touch.spot, False, True, (touch,))
-        if touch.deed is Deed.FINGERED and touch.spot is None and throw.held:
-            return Source(None, False, True, (touch,))
+    for touch in reversed(near if throw.held or throw.could_draw else []):
+        if _is_exchange(touch, throw):
+            return Source(touch.spot, False, True, (touch,))
     return None
+
+
+def _is_exchange(touch: Touch, throw: Throw) -> bool:
+    """One back looks like another, so a quick exchange shows only as a hand that stops at a slot on its way."""
+    if touch.deed is not Deed.FINGERED or (touch.spot and touch.spot.name == PENALTY_SLOT):
+        return False
+    if touch.spot is None:
+        return throw.held
+    on_its_way = 0 < throw.face.time - touch.time < ON_ITS_WAY_SECONDS
+    return on_its_way and (throw.held or not throw.fits)
 
 
 def _thrown_as(lift: Touch, throws: list[Throw], board: Board) -> Throw | None:

@@ -134,7 +134,7 @@ class Middle:
         if not swept and not self._is_trick_of_refused_cards(sweep, standing):
             for played in sweep.cards:
                 yield from self._take_back(played, sweep.seats)
-        elif len(sweep.cards) == 1 and self._is_take_back(swept[0], sweep, standing):
+        elif swept and len(sweep.cards) == 1 and self._is_take_back(swept[0], sweep, standing):
             yield from self._take_back(swept[0], sweep.seats)
         elif 2 * sum(played in swept or played.lifted for played in standing) >= len(standing):
             yield from self._end_trick(sweep)
@@ -145,7 +145,7 @@ class Middle:
     def _is_trick_of_refused_cards(sweep: Sweep, standing: list[Played]) -> bool:
         if not sweep.cards or standing:
             return False
-        return len({played.seat for played in sweep.cards}) > 1 or bool(sweep.left_on)
+        return len({played.seat for played in sweep.cards}) > 1
 
     def _is_take_back(self, played: Played, sweep: Sweep, standing: list[Played]) -> bool:
         if played is not standing[-1] or self.round.collector in sweep.seats[:1]:

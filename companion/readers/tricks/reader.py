@@ -7,7 +7,7 @@ from companion.cards import Suit
 from companion.gestures import Arm, Gesture, Laid, Lying, Moved, Paused, Removed, Reread, Turned, Withdrew
 from companion.readers.faces import Face, evidence_of
 from companion.readers.reader import Reader, Reports
-from companion.readers.reports import Dealt, PlayedOn
+from companion.readers.reports import PlayedOn
 from companion.readers.seating import Seating
 from companion.readers.tricks.middle import Middle
 from companion.readers.tricks.sweeps import Played, Sweep
@@ -78,10 +78,7 @@ class TricksReader(Reader):
 
     def _new_round(self) -> Reports:
         yield from self._end_sweep()
-        dealer = self.deal.dealer(self.match.seated) if self.deal.likely(self.match.seated) else None
-        self.deal.forget()
-        yield Dealt(self.now, dealer)
-        self.notice_round()
+        yield from self.begin_round()
 
     def _ending_foul(self) -> Foul | None:
         if not self.match.result.finished:
@@ -103,7 +100,8 @@ class TricksReader(Reader):
         laid = [held for held in self._held[start:] if isinstance(held, Laid) and held.card.face_up]
         seats = {self.seats(held.arm, held.card.pose.centre)[0] for held in laid}
         if foul := self._ending_foul():
-            if sweeps and len(seats) == len(laid) > 1:
+            finished_trick = any(isinstance(held, Laid) and held.card.face_up for held in self._held[:start])
+            if sweeps and laid and len(seats) == len(laid) and (len(laid) > 1 or finished_trick):
                 yield PlayedOn(foul)
         elif len(seats) == len(laid) > 2 and all(_suit(held) is Suit.SPADES for held in laid[:2]):
             held = self._held[start:]
