@@ -89,7 +89,7 @@ class Observer:
     def _arm(self, act: Act, limb: Limb) -> Arm:
         if act.visit not in self._arms:
             entry = self._point(self._lens.edge(limb.shoulder - act.place, act.place))
-            self._arms[act.visit] = Arm(act.visit, entry, self._side(entry))
+            self._arms[act.visit] = Arm(act.visit, entry, self._side(entry), hand=self._point(act.place))
         return self._arms[act.visit]
 
     def _side(self, entry: Point) -> Side:

@@ -33,7 +33,7 @@ class Scene:
     header: Header
     setting: Setting
     timeline: Timeline
-    events: tuple[Event, ...]  # the script, with the time at which each event happened
+    events: tuple[Event, ...]  # the script, as it came to pass
 
     @property
     def seconds(self) -> float:
@@ -77,9 +77,11 @@ def enact(header: Header, events: Iterable[Event], staging: Staging) -> Scene:
     return Scene(header, director.setting, director.cut(), tuple(timed))
 
 
-def simulate(header: Header, staging: Staging, cheats: Iterable[str | None] = (None,)) -> Scene:
-    """Bots play one round for each of `cheats`: the kind of foul to commit in it, or None."""
-    return enact(header, events_of(play_match(header, staging.seed, cheats)), staging)
+def simulate(
+    header: Header, staging: Staging, cheats: Iterable[str | None] = (None,), *, ignored: bool = False
+) -> Scene:
+    """Bots play a round for each of `cheats`: a kind of foul, or None. They put it right unless `ignored`."""
+    return enact(header, events_of(play_match(header, staging.seed, cheats, ignored=ignored)), staging)
 
 
 def enact_record(text: str, staging: Staging) -> Scene:

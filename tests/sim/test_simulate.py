@@ -26,6 +26,13 @@ def test_every_card_in_the_script_lands_once_in_view_from_the_right_seat(seed, g
     assert [result.finished for result in referee(scene.record).rounds] == [True, True]
 
 
+@pytest.mark.parametrize(("game", "kind"), FOULS)
+def test_a_table_that_ignores_a_ruling_plays_the_round_out(game, kind):
+    match = referee(simulate(make_header(game, 4), Staging(seed=1), [kind], ignored=True).record)
+    assert [(foul.kind, foul.played_on) for foul in match.fouls] == [(kind, True)]
+    assert match.result.finished
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_no_card_or_arm_ever_jumps(game):
     timeline = simulate(make_header(game, 4), Staging(seed=5, mess=Mess.ALL), [None, None]).timeline

@@ -8,7 +8,7 @@ from companion.cards import Suit
 Ink: TypeAlias = tuple[int, int, int]  # red, green, blue
 
 SLAB = "Besley-Bold.ttf"
-SANS = "BarlowCondensed-SemiBold.ttf"
+SANS = "FiraSansCondensed-SemiBold.ttf"
 
 
 @dataclass(frozen=True, slots=True)

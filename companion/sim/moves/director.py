@@ -47,7 +47,7 @@ class Director:
         mess.lay_clutter(self._stage)
 
     def stage_round(self, events: Iterable[Event]) -> list[Event]:
-        """Deal and play a round, and return its events with the times at which they happened."""
+        """Deal and play a round, and return its events in the order and at the times that they happened."""
         stage, match = self._stage, self._match
         dealer = match.round.setup.dealer or 0
         seen = self.setting.staging.deal or match.carry.number > 1
@@ -58,7 +58,7 @@ class Director:
         act_out(stage, self._actors, cues)
         stage.settle()
         stage.now += ADMIRING
-        return [replace(cue.event, time=cue.time) for cue in cues]
+        return [replace(cue.event, time=cue.time) for cue in sorted(cues, key=lambda cue: cue.time)]
 
     def next_round(self, event: Event) -> Event:
         """The next dealer gathers up the cards."""
