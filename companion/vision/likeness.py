@@ -16,12 +16,12 @@ def flattened(pyramid: Pyramid, outline: Outline, shrink: int = 1) -> Picture:
     """The card as if seen from straight above, with its margin."""
     width, height = np.array(CARD_SIZE_PX) // shrink
     margin = MARGIN_PX // shrink
-    scale = min(1, 1.3 * height / long_side(outline))
+    source, scale = pyramid.source_for(height / long_side(outline))
     upright = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) + margin - 0.5
     corners = np.array(outline.corners, np.float32) * np.float32(scale) - 0.5
     matrix = cv2.getPerspectiveTransform(corners, upright)
     size = width + 2 * margin, height + 2 * margin
-    picture = cv2.warpPerspective(pyramid.at_scale(scale), matrix, size, borderMode=cv2.BORDER_REPLICATE)
+    picture = cv2.warpPerspective(source, matrix, size, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(picture, np.uint8)
 
 

@@ -17,16 +17,16 @@ class Pyramid:
         self._halves: list[np.ndarray] = [picture]
 
     def at_scale(self, scale: float) -> Picture:
-        source, factor = self._source(scale)
+        source, factor = self.source_for(scale)
         if min(source.shape[:2]) * scale / factor < 1:
             return np.zeros((1, 1, 3), np.uint8)
         return np.asarray(cv2.resize(source, None, fx=scale / factor, fy=scale / factor), np.uint8)
 
     def crop(self, pose: Pose) -> np.ndarray:
-        source, factor = self._source(CROP_INDEX_PX / pose.length)
+        source, factor = self.source_for(CROP_INDEX_PX / pose.length)
         return upright_crop(source, pose.scaled(factor))
 
-    def _source(self, scale: float) -> tuple[Picture, float]:
+    def source_for(self, scale: float) -> tuple[Picture, float]:
         """The smallest halving that is still fine enough, and its scale."""
         level = max(0, math.ceil(math.log2(1 / (scale * _MOST_SKIPPED))))
         while len(self._halves) <= level and min(self._halves[-1].shape[:2]) >= 2:

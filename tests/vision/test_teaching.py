@@ -1,0 +1,133 @@
+import json
+import zipfile
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import pytest
+from click.testing import CliRunner
+from PIL import ImageDraw
+
+from benchmarks.recogniser import CARD_PX, INDEX_SHARE, still
+from companion.cards import DECK, JOKER, Card
+from companion.cli import companion
+from companion.errors import CompanionError
+from companion.sim.art.courts import draw_jester
+from companion.sim.art.decks import DECKS
+from companion.sim.art.faces import back
+from companion.sim.art.sheet import Sheet
+from companion.vision.decks import checked_name, deck_names, load_deck, save_deck
+from companion.vision.recogniser import Recogniser
+from companion.vision.teaching import cards_laid_out, teach_deck
+
+MAKE = DECKS["classic"]
+LETTERS = "?CEFGHLMNPTXYZ"  # none of them is a rank
+NAME = "Ammachi's deck"
+
+
+@cache
+def printed(card):
+    """Its jokers have no index at all."""
+    sheet = Sheet(MAKE.paper)
+    if card == JOKER:
+        draw_jester(sheet, MAKE)
+        return sheet.image
+    for _ in range(2):
+        sheet.turn()
+        pen = ImageDraw.Draw(sheet.image)
+        pen.text((52, 70), LETTERS[card.rank], MAKE.ink(card.suit), anchor="mm", stroke_width=3, font_size=88)
+        sheet.pip(card.suit, (-25, -26), 6, MAKE.ink(card.suit))
+        sheet.pip(card.suit, (0, -18), 14, MAKE.ink(card.suit))
+    return sheet.image
+
+
+def rows(images):
+    places = [
+        (image, 110 + n % 7 * 160, 130 + n // 7 * 215 + n % 7 * 4, n % 5 - 2)
+        for n, image in enumerate(images)
+    ]
+    return still((1180, 940), places)
+
+
+def scattered(cards):
+    return still(
+        (220 * len(cards), 230), [(printed(c), 110 + 220 * n, 115, 50 + 77 * n) for n, c in enumerate(cards)]
+    )
+
+
+@pytest.fixture(scope="module")
+def taught(tmp_path_factory):
+    """The suits are laid in the family's own order."""
+    folder = tmp_path_factory.mktemp("data")
+    images = [printed(card) for card in (*DECK[26:], *DECK[:26], JOKER)] + [back(MAKE)]
+    files = [str(folder / name) for name in ("1.png", "2.png")]
+    cv2.imwrite(files[0], rows(images[:28]))
+    cv2.imwrite(files[1], rows(images[28:]))
+    result = CliRunner(env={"COMPANION_DATA": str(folder)}).invoke(companion, ["teach", NAME, *files])
+    return folder, result
+
+
+def test_teach_stores_the_deck_and_says_what_it_learnt(taught):
+    folder, result = taught
+    assert "Learnt 52 cards, 1 joker and the back.\nIt confuses none of them." in result.output
+    assert deck_names(folder) == [NAME]
+
+
+def test_a_taught_deck_reads_lettering_that_was_unreadable(taught):
+    folder, _ = taught
+    cards = [Card.parse(code) for code in ("AS", "7H", "10D", "QC", "JK")]
+    assert not any(sighting.reading.sure for sighting in Recogniser().scan(scattered(cards)))
+    cv2.imwrite(str(folder / "new.png"), scattered(cards))
+    arguments = ["scan", "--json", "--deck", NAME.upper(), str(folder / "new.png")]
+    result = CliRunner(env={"COMPANION_DATA": str(folder)}).invoke(companion, arguments)
+    read = json.loads(result.stdout)["cards"]
+    assert [(card["card"], card["sure"]) for card in read] == [(str(card), True) for card in cards]
+
+
+def test_a_deck_taught_to_other_networks_is_learnt_again_from_its_pictures(taught):
+    deck = load_deck(NAME, taught[0])
+    stale = replace(deck, fingerprint=deck.fingerprint + 1, weights=deck.weights * 0)
+    sightings = Recogniser(deck=stale).indices(scattered([Card.parse("5H")]), index_px=CARD_PX * INDEX_SHARE)
+    assert [str(sighting.reading.card) for sighting in sightings] == ["5H", "5H"]
+
+
+def test_two_cards_that_look_alike_are_reported():
+    cards = list(DECK)
+    cards[1] = cards[2]
+    images = [printed(card) for card in cards]
+    confused = teach_deck([rows(images[:28]), rows(images[28:])]).confusions
+    assert {str(card) for pair in confused for card in pair} == {"2S", "3S"}
+
+
+def test_sloping_rows_are_taken_left_to_right_and_top_to_bottom():
+    places = [(100 + 150 * column, 120 + 210 * row + 30 * column) for row in range(2) for column in range(6)]
+    outlines = cards_laid_out(still((960, 620), [(back(MAKE), x, y, -11) for x, y in places]))
+    assert [outline.centre for outline in outlines] == [pytest.approx(place, abs=10) for place in places]
+
+
+def test_too_few_cards_are_refused_with_the_count_in_each_picture():
+    with pytest.raises(CompanionError, match=r"found 5 cards \(2 \+ 3\)"):
+        teach_deck([scattered(DECK[:2]), scattered(DECK[2:5])])
+
+
+@pytest.mark.parametrize("name", ["", " ", "../decks", "a/b", "x" * 41, "a\0", "\x1b[31m"])
+def test_a_name_that_is_not_plain_is_refused(name):
+    with pytest.raises(CompanionError, match="cannot name a deck"):
+        checked_name(name)
+
+
+def test_a_name_may_be_in_any_script():
+    assert checked_name("  പഴയ  ചീട്ട് ") == "പഴയ ചീട്ട്"
+
+
+def test_an_unknown_damaged_or_newer_deck_is_refused(taught, tmp_path):
+    file = save_deck(load_deck(NAME, taught[0]), "blue", tmp_path)
+    with pytest.raises(CompanionError, match=r"no deck is called 'red' \(taught so far: blue\)"):
+        load_deck("red", tmp_path)
+    file.write_bytes(file.read_bytes()[:5000])
+    with pytest.raises(CompanionError, match="teach it again"):
+        load_deck("blue", tmp_path)
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("deck.json", '{"format": 2}')
+    with pytest.raises(CompanionError, match="newer Companion"):
+        load_deck("blue", tmp_path)
