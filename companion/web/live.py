@@ -1,6 +1,5 @@
 """The match in play: its view, its pictures and the commands that change it."""
 
-import re
 from functools import partial
 
 from starlette.exceptions import HTTPException
@@ -16,19 +15,6 @@ from companion.web.commands import COMMANDS
 from companion.web.door import Door
 from companion.web.extras import Extras
 from companion.web.feed import Feed
-
-_DECLARED = (
-    "name",
-    "title",
-    "layout",
-    "options",
-    "fouls",
-    "clockwise",
-    "turned_by",
-    "fewest_wins",
-    "min_players",
-    "max_players",
-)
 
 
 class LiveRoutes:
@@ -72,7 +58,6 @@ class LiveRoutes:
 
 def _describe(game: Game) -> dict[str, object]:
     """The page makes its forms and its rule cards from this, so a new game needs nothing there."""
-    return {name: getattr(game, name) for name in _DECLARED} | {
-        "moves": dict(game.moves),
-        "guide": re.split(r"(?<=\.) ", " ".join(game.summary)),
-    }
+    declared = {name: value for name, value in vars(game).items() if name != "round"}
+    guide = game.guide or [" ".join(game.summary)]
+    return declared | {"moves": dict(game.moves), "options": game.options, "guide": guide}
