@@ -73,7 +73,12 @@ def _open_store() -> Store:
     """Closed when the command ends. Damage that was mended on the way is told then."""
     context = click.get_current_context()
     store = context.with_resource(Store.open(data_folder(), guest=True))
-    context.call_on_close(lambda: [complain(trouble) for trouble in store.troubles])
+
+    @context.call_on_close
+    def tell_troubles() -> None:
+        for trouble in store.troubles:
+            complain(trouble)
+
     return store
 
 
