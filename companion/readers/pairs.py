@@ -227,7 +227,8 @@ class PairsReader(Reader):
                     continue
                 self._pairs.remove(pair)
         for single in [single for single in self._singles if single.face.id in ids]:
-            if not self._round_now.pairs_to_come and single.at is None:
+            gathered = len(ids) > 2 or not self._round_now.pairs_to_come
+            if gathered and single.at is None:
                 single.noticed = -math.inf  # the last card is often shown only for a moment
                 yield from self._report_if_lone(single)
             self._singles.remove(single)

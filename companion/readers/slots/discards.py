@@ -304,13 +304,13 @@ class Discards:
         event, round_ = self.reader.event_at(throw.at), self.board.round
         may_take = any(round_.may_draw(seat, "take") for seat in by[:1])
         if self._went_back(throw) or self.reader.suspected_at(throw.at):
-            return throw.seat in by[:2] or not may_take
+            return throw.seat in by[:2] or not (may_take or throw.held)
         own = event is not None and not throw.found and throw.seat == by[0]
         return own and (not may_take or throw.draw_at is not None or throw is not self.top)
 
     def _take_back(self, throw: Throw, by: tuple[int, ...]) -> Reports:
         was, covers = self.reader.event_at(throw.at), self.top
-        throw.lying, throw.taken_back = False, True
+        throw.lying, throw.taken_back = False, throw.seat in by or len(throw.seats) > 1
         if was and was.verb == "snap" and throw.fits and covers and covers is not throw and covers.raced:
             # It lost the race after all.
             yield from self.reader.withdraw(throw.at)

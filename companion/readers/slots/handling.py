@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from companion.readers.reader import Reports
 from companion.readers.slots.board import Board, Deed, Touch
-from companion.readers.slots.layout import Spot, lengths_between
+from companion.readers.slots.layout import APART, Spot, lengths_between
 from companion.rules.events import PENALTY_SLOT, Event, Target
 
 QUIET_SECONDS = 2.0  # one bout of handling ends when the hands have been away this long
@@ -119,11 +119,11 @@ class Handling:
                 yield lift, during[0]
 
     def _may_swap(self, lift: Touch, touch: Touch) -> bool:
-        """A quick exchange shows only as a stop at the other slot. Without a power, it must be in another hand."""
-        powers = self.board.round.powers
-        return touch.owner != lift.owner or (
-            powers.left(lift.seats[0], "swap") > 0 and touch.deed is Deed.FINGERED
-        )
+        """A quick exchange shows only as a stop at the other slot, which a look can seem to be too."""
+        assert lift.spot and touch.spot
+        far = lengths_between(lift.spot.pose, touch.spot.pose.centre) > APART
+        able = self.board.round.powers.left(lift.seats[0], "swap") > 0
+        return able or (far and touch.owner != lift.owner)
 
     def _is_look(self, lift: Touch) -> bool:
         """A card that went towards the pile and came back was a snap thought better of."""

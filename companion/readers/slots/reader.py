@@ -8,7 +8,7 @@ from companion.readers.slots.board import Board, Deed, Touch
 from companion.readers.slots.discards import Discards
 from companion.readers.slots.draws import Draws
 from companion.readers.slots.handling import Handling
-from companion.readers.slots.layout import BESIDE_HAND, PILE_SPREAD, Layout, lengths_between
+from companion.readers.slots.layout import BESIDE_HAND, PILE_SPREAD, SAME_PLACE, Layout, lengths_between
 from companion.readers.slots.showdown import Showdown
 from companion.readers.slots.throws import Throw
 from companion.rules.events import PENALTY_SLOT, SLOTS
@@ -200,10 +200,22 @@ class SlotsReader(Reader):
         board, layout = self._board, self._board.layout
         seats = self.seats(paused.arm, paused.place)
         spot = layout.holding(paused.on) or layout.spot_at(paused.place)
+        last = next((p for p in reversed(board.pauses) if p.arm.id == paused.arm.id), None)
         board.pauses.append(paused)
         if spot is None and layout.at_deck(paused.place):
             self._draws.reach(paused, seats)
         elif spot is None and layout.pile and lengths_between(layout.pile, paused.place) < PILE_SPREAD:
             board.at_pile[seats[0]] = paused.time
         elif paused.seconds >= FINGERING_SECONDS and (spot or not layout.hand(seats[0])):
-            board.note(Touch(Deed.FINGERED, spot, paused.time + paused.seconds, seats, paused.arm))
+            if spot is None or lengths_between(spot.pose, paused.place) < SAME_PLACE:
+                pondering = last is not None and layout.at_deck(last.place)
+                board.note(
+                    Touch(
+                        Deed.FINGERED,
+                        spot,
+                        paused.time + paused.seconds,
+                        seats,
+                        paused.arm,
+                        pondering=pondering,
+                    )
+                )

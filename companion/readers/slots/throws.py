@@ -85,13 +85,13 @@ def source_of(throw: Throw, throws: list[Throw], board: Board) -> Source | None:
 
 
 def _is_exchange(touch: Touch, throw: Throw) -> bool:
-    """One back looks like another, so a quick exchange shows only as a hand that stops at a slot on its way."""
+    """One back looks like another, so a quick exchange shows only as a stop at a slot on the way."""
     if touch.deed is not Deed.FINGERED or (touch.spot and touch.spot.name == PENALTY_SLOT):
         return False
     if touch.spot is None:
         return throw.held
     on_its_way = 0 < throw.face.time - touch.time < ON_ITS_WAY_SECONDS
-    return on_its_way and (throw.held or not throw.fits)
+    return on_its_way and not touch.pondering and (throw.held or not throw.fits)
 
 
 def _thrown_as(lift: Touch, throws: list[Throw], board: Board) -> Throw | None:
