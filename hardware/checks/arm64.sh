@@ -1,6 +1,7 @@
 #!/bin/bash
 # The installed package scans a picture on an emulated Pi 4 processor, with Bookworm's numpy and Pillow.
 # It passes if it reads the same cards there as here. Run `make test` once first, for .venv.
+# Emulation is very slow, so choose a small picture.
 # Usage: sudo hardware/checks/arm64.sh PICTURE
 set -euo pipefail
 # shellcheck source=hardware/checks/root.sh
@@ -11,10 +12,12 @@ make_root arm64 bookworm --variant=extract --arch=arm64 --include=python3,python
 root=$ROOTS/arm64
 cp "$(command -v qemu-aarch64-static)" "$root/qemu"
 cp "$picture" "$root/picture"
+mkdir -p "$root/sys/devices/system/cpu" # onnxruntime reads these
+echo 0 | tee "$root"/sys/devices/system/cpu/{possible,present} >/dev/null
 
 rm -rf "$root/opt/companion" "$root/wheel"
 "$REPO/.venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$root/wheel" "$REPO"
-"$REPO/.venv/bin/pip" install --quiet --target "$root/opt/companion" --only-binary :all: --no-compile \
+"$REPO/.venv/bin/pip" install --quiet --target "$root/opt/companion" --only-binary :all: --no-warn-conflicts \
     --python-version 3.11 --platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64 \
     numpy==1.24.2 pillow==9.4.0 "$root"/wheel/*.whl
 rm -rf "$root"/opt/companion/{numpy,PIL,Pillow}* # they resolve at Bookworm's versions; now use Debian's own builds
