@@ -19,7 +19,7 @@ from models.synth.scene import Scene
 LESSONS: dict[str, type[IndexLesson | OutlineLesson]] = {"indices": IndexLesson, "outlines": OutlineLesson}
 SCENE_USES = 12  # each use is a different photograph of the scene
 WARM_UP_STEPS = 60
-VALIDATION_BATCHES = 30
+VALIDATION_BATCHES = 20
 REPORT_EVERY_S = 60
 
 

@@ -1,5 +1,7 @@
 """What the finder and the reader are taught."""
 
+from dataclasses import replace
+from itertools import zip_longest
 from random import uniform
 
 import numpy as np
@@ -29,7 +31,8 @@ _MISTAKES_PER_SCENE = 4
 class IndexLesson(nn.Module):
     """The finder and the reader learn together, so that the reader is fed the finder's latest mistakes."""
 
-    SCENES = 20
+    SCENES = 28
+    FINDER_SCENES = 14  # reading is the harder task, so it gets more of the time
     WINDOW_PX = 160
 
     def __init__(self) -> None:
@@ -41,26 +44,20 @@ class IndexLesson(nn.Module):
         return layouts.Pool(lambda: layouts.close_scene(stock), size=3000, uses=uses)
 
     def forward(self, scenes: list[Scene]) -> dict[str, Tensor]:
-        photographs, zooms, windows = [], [], []
-        for scene in scenes:
-            index_px = layouts.CLOSE_INDEX_PX if chance(0.2) else log_uniform(15, 32)
-            photographs.append(
-                camera.photograph(scene, scale=index_px / layouts.CLOSE_INDEX_PX, detail_px=index_px)
-            )
-            zooms.append(FINDER_INDEX_PX * log_uniform(0.72, 1.4) / index_px)
-            windows.append(
-                targets.window(camera.rescaled(photographs[-1], zooms[-1], zooms[-1]), self.WINDOW_PX)
-            )
+        shots = [_photographed(scene) for scene in scenes]
+        zooms = [
+            FINDER_INDEX_PX * log_uniform(0.72, 1.4) / index_px for _, index_px in shots[: self.FINDER_SCENES]
+        ]
+        windows = [
+            targets.window(camera.rescaled(photograph, zoom, zoom), self.WINDOW_PX)
+            for (photograph, _), zoom in zip(shots, zooms, strict=False)
+        ]
         maps = run(self.finder, np.stack([log_levels(window.picture) for window in windows])).float()
         losses = map_losses(maps, np.stack([targets.finder_maps(window) for window in windows]))
+        finds = [_finds(*seen) for seen in zip(maps.detach().numpy(), windows, zooms, strict=True)]
         examples = []
-        for photograph, window, zoom, found in zip(
-            photographs, windows, zooms, maps.detach().numpy(), strict=True
-        ):
-            origin = np.array(window.origin) / zoom
-            finds = [pose.scaled(1 / zoom) for pose, _ in poses_in(found, threshold=0.035, limit=16)]
-            finds = [Pose(pose.x + origin[0], pose.y + origin[1], pose.angle, pose.length) for pose in finds]
-            examples += _examples(photograph, finds)
+        for (photograph, _), found in zip_longest(shots, finds):
+            examples += _examples(photograph, found or [])
         return losses | self._reader_losses(examples)
 
     def _reader_losses(self, examples: list[Example]) -> dict[str, Tensor]:
@@ -74,6 +71,22 @@ class IndexLesson(nn.Module):
             "beside": 0.3 * functional.binary_cross_entropy_with_logits(beside[real, 0], truth[real, 2]),
             "nudge": 2 * functional.smooth_l1_loss(nudge[real], truth[real, 3:], beta=0.05),
         }
+
+
+def _photographed(scene: Scene) -> tuple[Scene, float]:
+    """Also the length that an index of the usual size has in the photograph."""
+    lengths = [pose.length for pose in _true_poses(scene)]
+    small = min(1, max(lengths, default=layouts.CLOSE_INDEX_PX) / layouts.CLOSE_INDEX_PX)
+    index_px = layouts.CLOSE_INDEX_PX if chance(0.2) or small < 0.6 else log_uniform(15, 32)
+    scale = index_px / layouts.CLOSE_INDEX_PX
+    return camera.photograph(scene, scale=scale, detail_px=index_px * small, flattest=0.42), index_px
+
+
+def _finds(maps: np.ndarray, window: Scene, zoom: float) -> list[Pose]:
+    """In the pixels of the photograph that the window was cut from."""
+    left, top = window.origin
+    found = poses_in(maps, threshold=0.05, limit=16)
+    return [replace(pose, x=pose.x + left, y=pose.y + top).scaled(1 / zoom) for pose, _ in found]
 
 
 def _true_poses(scene: Scene) -> list[Pose]:

@@ -49,6 +49,7 @@ class Stock:
         self.face = Pool(any_face, size=1500, uses=uses).take
         self.back = Pool(props.back, size=600, uses=uses).take
         self.clutter = Pool(props.clutter, size=500, uses=2 * uses).take
+        self.thing = Pool(props.thing, size=500, uses=2 * uses).take
         self.hand = Pool(props.hand, size=60, uses=30).take
 
 
@@ -88,7 +89,7 @@ def wide_scene(stock: Stock) -> Scene:
         WIDE_CARD_PX / HEIGHT_PX * random.choices([1, uniform(2.2, 4.5), uniform(0.35, 0.6)], [87, 9, 4])[0]
     )
     for _ in range(random.choice([0, 0, 1, 2, 3])):
-        _toss(table, stock.clutter(), scale * log_uniform(0.6, 2.2))
+        _toss(table, stock.thing(), scale * log_uniform(0.6, 2.2))
     for _ in range(randint(1, 6)):
         back, share_down = stock.back(), random.choice([0, 0, 0.5, 0.8, 1, 1])
         cards = [

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models.synth import art, draw, lettering
-from models.synth.draw import Colour, Mask, any_colour, chance, hsv, resized
+from models.synth.draw import Colour, Mask, any_colour, chance, hsv, log_uniform, resized
 from models.synth.faces import HEIGHT_PX, Sprite, cut_out
 from models.synth.suits import suit_set
 
@@ -17,15 +17,15 @@ def back() -> Sprite:
     paper = draw.paper_colour()
     hue = random.choice([uniform(-0.05, 0.03), uniform(0.55, 0.7), random.random()])
     colour = hsv(hue, uniform(0.5, 1), uniform(0.25, 0.9)) if chance(0.85) else any_colour()
-    ground, lines = (paper, colour) if chance(0.15) else (colour, paper if chance(0.75) else any_colour())
+    ground, lines = (paper, colour) if chance(0.2) else (colour, paper if chance(0.75) else any_colour())
     card = _back_design(width, ground, lines)
     for _ in range(random.choice([0, 0, 0, 0, 1, 1, 2])):
         inset = randint(14, 34)
         cv2.rectangle(card, (inset, inset), (width - inset, HEIGHT_PX - inset), paper, randint(1, 4))
     if chance(0.5):
         _medallions(card, colour, paper)
-    if chance(0.8):
-        border = randint(5, 17)
+    if chance(0.82):
+        border = randint(3, 17)
         panel = np.pad(draw.rounded(width - 2 * border, HEIGHT_PX - 2 * border, randint(0, 8)), border)
         draw.paint(card, 255 - panel, paper)
     return Sprite(cut_out(card), "back")
@@ -35,9 +35,9 @@ def _back_design(width: int, colour: Colour, second: Colour) -> np.ndarray:
     card = draw.filled(width, HEIGHT_PX, colour)
     kind = random.choices(["pattern", "filigree", "picture", "borrowed", "logo"], [36, 28, 13, 4, 19])[0]
     if kind == "pattern":
-        draw.paint(card, _pattern(width, HEIGHT_PX, draw.log_uniform(4, 30)), second)
+        draw.paint(card, _pattern(width, HEIGHT_PX, log_uniform(4, 30)), second)
         if chance(0.2):
-            draw.paint(card, _pattern(width, HEIGHT_PX, draw.log_uniform(8, 40)) // 2, any_colour())
+            draw.paint(card, _pattern(width, HEIGHT_PX, log_uniform(8, 40)) // 2, any_colour())
     elif kind == "filigree":
         source = art.drawing(random.choice(["courts", "clipart"]), width / 2, HEIGHT_PX / 2)
         lines = cv2.Canny(cv2.blur(source[..., 1], (2, 2)), 60, 140)
@@ -99,10 +99,12 @@ def table(side: int) -> np.ndarray:
         cloth = draw.filled(side, side, plain)
         if chance(0.4):
             strength = random.choice([1, 2, 4])
-            draw.paint(cloth, _pattern(side, side, draw.log_uniform(8, 140)) // strength, any_colour())
-    if chance(0.15):
+            draw.paint(cloth, _pattern(side, side, log_uniform(8, 140)) // strength, any_colour())
+    if chance(0.14):
+        _tile(cloth)
+    if chance(0.18):
         for _ in range(randint(1, 5)):
-            word, height = _word(), draw.log_uniform(10, 70)
+            word, height = _word(), log_uniform(10, 90)
             word = np.rot90(resized(word, word.shape[1] * height / word.shape[0], height), randint(0, 3))
             draw.paint(cloth, word, any_colour(), (uniform(0, side), uniform(0, side)))
     if chance(0.15):
@@ -111,9 +113,27 @@ def table(side: int) -> np.ndarray:
     return cloth
 
 
+def _tile(cloth: np.ndarray) -> None:
+    """Parquet, planks or tiles: edges and corners that belong to no card."""
+    side, size = len(cloth), (log_uniform(8, 70), log_uniform(25, 130))
+    blocks = np.random.uniform(uniform(90, 180), 220, (int(side / size[0]) + 2, int(side / size[1]) + 2))
+    shades = cv2.resize(blocks.astype(np.uint8), (side, side), interpolation=cv2.INTER_NEAREST)
+    if chance(0.6):
+        shades[cv2.morphologyEx(shades, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) > 0] = randint(50, 160)
+    pose = cv2.getRotationMatrix2D((side / 2, side / 2), random.choice([0, uniform(0, 90)]), 1)
+    shades = cv2.warpAffine(shades, pose, (side, side), borderMode=cv2.BORDER_REFLECT)
+    cv2.multiply(cloth, cv2.merge([shades] * 3), cloth, scale=1 / 190)
+
+
 def clutter() -> Sprite:
-    makers = [_drawing, _other_game, _shapes_card, _print, _banknote, _disc, _phone]
-    return Sprite(random.choices(makers, [5, 2, 2, 3, 2, 2, 1])[0](), "clutter")
+    return (
+        Sprite(random.choice([_other_game, _shapes_card, _print])(), "clutter") if chance(0.42) else thing()
+    )
+
+
+def thing() -> Sprite:
+    """Clutter that is not a card of any game, since another game's card has an outline like ours."""
+    return Sprite(random.choices([_drawing, _banknote, _disc, _phone], [5, 2, 2, 1])[0](), "clutter")
 
 
 def _word(letters: str = lettering.LATIN, longest: int = 8) -> Mask:
@@ -163,7 +183,7 @@ def _shapes_card() -> np.ndarray:
 def _print() -> np.ndarray:
     """A score sheet, a page or a trading card."""
     page = draw.filled(200, HEIGHT_PX, draw.paper_colour() if chance(0.7) else any_colour())
-    height, ink = draw.log_uniform(7, 30), hsv(random.random(), random.random(), uniform(0, 0.5))
+    height, ink = log_uniform(7, 30), hsv(random.random(), random.random(), uniform(0, 0.5))
     letters = random.choice([lettering.LATIN, "0123456789AJQK"])
     for y in np.arange(20, HEIGHT_PX - 10, height * uniform(1.2, 2)):
         _write(page, _word(letters, int(260 / height)), height, ink, (100, y))
