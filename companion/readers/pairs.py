@@ -6,6 +6,7 @@ from itertools import combinations
 
 from companion.gestures import Gesture, Laid, Lying, Removed, Reread, Turned
 from companion.readers.faces import Face, evidence_of
+from companion.readers.glimpses import Glimpses
 from companion.readers.reader import Reader, Reports
 from companion.readers.reports import PlayedOn, PutRight
 from companion.readers.seating import Seating
@@ -39,6 +40,7 @@ class _Down:
 class PairsReader(Reader):
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating)
+        self._glimpses = Glimpses(fan=3)
         self.on_new_round()
 
     def on_new_round(self) -> None:
@@ -55,6 +57,10 @@ class PairsReader(Reader):
         return state
 
     def on_gesture(self, gesture: Gesture) -> Reports:
+        for each in self._glimpses.sift(gesture):
+            yield from self._on_table(each)
+
+    def _on_table(self, gesture: Gesture) -> Reports:
         match gesture:
             case Laid(card=Lying(face_up=True)) | Turned(card=Lying(face_up=True)):
                 seats = self.seats(gesture.arm, gesture.card.pose.centre)
@@ -65,6 +71,8 @@ class PairsReader(Reader):
                 yield from self._removed({card.id for card in cards})
 
     def on_time(self) -> Reports:
+        for gesture in self._glimpses.due(self.now):
+            yield from self._on_table(gesture)
         if self.deal.done(self.match.seated, self.now):
             yield from self.begin_round()
         if self.match.result.finished:

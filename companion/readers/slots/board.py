@@ -33,6 +33,7 @@ class Touch:
     arm: Arm | None
     explained: bool = False  # by a discard, a snap or a penalty
     judged: bool = False
+    paused: Paused | None = None
     pondering: bool = False  # the first stop after the deck, where the drawn card is looked at
 
     @property

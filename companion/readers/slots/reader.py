@@ -1,5 +1,7 @@
 """Follow Dutch or Kabloosh from one deal to the next, and hand each gesture to the part that it concerns."""
 
+import math
+
 from companion.gestures import Gesture, Laid, Lying, Moved, Paused, Removed, Reread, Turned, Withdrew
 from companion.readers.faces import Face
 from companion.readers.reader import Reader, Reports
@@ -14,7 +16,7 @@ from companion.readers.slots.throws import Throw
 from companion.rules.events import PENALTY_SLOT, SLOTS
 
 DEALING_SECONDS = 1.0  # a stop at the deck this close to a dealt card's landing is the dealer's
-FINGERING_SECONDS = 0.2  # a hand that stops for less is only passing over
+FINGERING_SECONDS = 0.15  # a hand that stops for less is only passing over
 GATHERED_SHARE = (
     0.25  # with no more than this of its cards left in their places, a round has been cleared away
 )
@@ -200,22 +202,24 @@ class SlotsReader(Reader):
         board, layout = self._board, self._board.layout
         seats = self.seats(paused.arm, paused.place)
         spot = layout.holding(paused.on) or layout.spot_at(paused.place)
-        last = next((p for p in reversed(board.pauses) if p.arm.id == paused.arm.id), None)
         board.pauses.append(paused)
         if spot is None and layout.at_deck(paused.place):
             self._draws.reach(paused, seats)
         elif spot is None and layout.pile and lengths_between(layout.pile, paused.place) < PILE_SPREAD:
             board.at_pile[seats[0]] = paused.time
         elif paused.seconds >= FINGERING_SECONDS and (spot or not layout.hand(seats[0])):
-            if spot is None or lengths_between(spot.pose, paused.place) < SAME_PLACE:
-                pondering = last is not None and layout.at_deck(last.place)
-                board.note(
-                    Touch(
-                        Deed.FINGERED,
-                        spot,
-                        paused.time + paused.seconds,
-                        seats,
-                        paused.arm,
-                        pondering=pondering,
-                    )
-                )
+            touch = Touch(Deed.FINGERED, spot, paused.time + paused.seconds, seats, paused.arm, paused=paused)
+            touch.pondering = self._is_pondering(paused)
+            board.note(touch)
+
+    def _is_pondering(self, paused: Paused) -> bool:
+        """A drawn card is looked at wherever the hand first stops on its way back from the deck."""
+        layout = self._board.layout
+        visit = [stop for stop in self._board.pauses if stop.arm.id == paused.arm.id]
+        at_deck = [index for index, stop in enumerate(visit) if layout.at_deck(stop.place)]
+        since = (
+            [stop for stop in visit[at_deck[-1] + 1 :] if stop.seconds >= FINGERING_SECONDS]
+            if at_deck
+            else []
+        )
+        return bool(since) and math.dist(since[0].place, paused.place) < SAME_PLACE * self.table.card_length

@@ -1,30 +1,29 @@
 """Follow a game of tricks from one deal to the next."""
 
-import math
 from dataclasses import replace
 
 from companion.cards import Suit
 from companion.gestures import Arm, Gesture, Laid, Lying, Moved, Paused, Removed, Reread, Turned, Withdrew
-from companion.readers.faces import Face, evidence_of
+from companion.readers.faces import Face
+from companion.readers.glimpses import Glimpses
 from companion.readers.reader import Reader, Reports
 from companion.readers.reports import PlayedOn
 from companion.readers.seating import Seating
 from companion.readers.tricks.middle import Middle
 from companion.readers.tricks.sweeps import Played, Sweep
-from companion.rules.events import Event
 from companion.rules.kazhuta.turns import OPENER
 from companion.rules.rulings import Foul
 
 SWEEP_SECONDS = 3.0  # by when swept cards have got to where they are going
 ARMLESS_SWEEP_SECONDS = 1.0
 UNSEEN_DEAL_SECONDS = 15.0  # the least that a shuffle and a deal out of view can take
-DROPPED_LENGTHS = 3.5  # a card this far from the trick was not played to it
 MOST_HELD_GESTURES = 400
 
 
 class TricksReader(Reader):
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating)
+        self._glimpses = Glimpses(fan=2)
         self.on_new_round()
 
     def on_new_round(self) -> None:
@@ -42,6 +41,10 @@ class TricksReader(Reader):
         ]
 
     def on_gesture(self, gesture: Gesture) -> Reports:
+        for each in self._glimpses.sift(gesture):
+            yield from self._on_table(each)
+
+    def _on_table(self, gesture: Gesture) -> Reports:
         if isinstance(gesture, Laid) and gesture.card.face_up and self._begins_round(gesture):
             yield from self._new_round()
         if self._ending_foul() or (self.match.result.finished and self._is_after_the_end(gesture)):
@@ -51,6 +54,8 @@ class TricksReader(Reader):
             yield from self._follow(gesture)
 
     def on_time(self) -> Reports:
+        for gesture in self._glimpses.due(self.now):
+            yield from self._on_table(gesture)
         if self._held and not self.match.result.finished:
             yield from self._replay(self._held)
         if sweep := self._sweep:
@@ -147,10 +152,7 @@ class TricksReader(Reader):
             same.face = replace(same.face, lying=replace(same.face.lying, id=face.id, pose=face.lying.pose))
         elif face.card is None and not (laid.arm and middle.round.turn in (None, *seats[:2])):
             self._unread[face.id] = laid
-        elif middle.round.turn not in seats and self._is_far_from_trick(laid.card):
-            event = Event("expose", seats[0], (face.reading,), seat_sure=False, time=laid.time)
-            yield from self.say(event, evidence_of(face))
-        else:
+        elif middle.round.turn in (None, *seats[:2]) or not self._glimpses.is_unusual(laid):
             self.deal.forget()
             yield from middle.play(laid, seats)
 
@@ -164,10 +166,6 @@ class TricksReader(Reader):
             played.face = replace(played.face, lying=replace(played.face.lying, id=face.id))
             sweep.cards.remove(played)
         return played is not None
-
-    def _is_far_from_trick(self, card: Lying) -> bool:
-        gaps = (math.dist(card.pose.centre, played.face.lying.pose.centre) for played in self._middle.cards)
-        return min(gaps, default=0.0) > DROPPED_LENGTHS * card.pose.length
 
     def _removed(self, removed: Removed) -> Reports:
         ids = {card.id for card in removed.cards}
