@@ -23,8 +23,6 @@ AnyPanel = TypeVar("AnyPanel", bound=Panel)
 
 
 class Box(Generic[AnyPanel]):
-    """`run` returns when a video ends or the loop is stopped."""
-
     def __init__(
         self,
         store: Store,
@@ -44,7 +42,7 @@ class Box(Generic[AnyPanel]):
             lambda: eyes.troubles,
         ]
 
-    def serve(self, port: int, demo: Demo | None = None) -> Site:
+    def serve(self, host: str | None, port: int, demo: Demo | None = None) -> Site:
         """Start the phone page. The demo's has no decks, since it stores nothing."""
         eyes = self._eyes
         extras = Extras(
@@ -53,14 +51,19 @@ class Box(Generic[AnyPanel]):
             decks=None if demo else Decks(eyes.folder, lambda: eyes.deck, eyes.choose),
             demo=demo,
         )
-        self.site = self._parts.enter_context(Site(self.loop, port=port, extras=extras))
+        self.site = self._parts.enter_context(Site(self.loop, host=host, port=port, extras=extras))
         return self.site
 
-    def run(self, *, live: bool = False, power_off: Callable[[], bool] | None = None) -> None:
+    def switch_on(self, *, live: bool = False, power_off: Callable[[], bool] | None = None) -> None:
+        """Light the display. The phone page, if there is to be one, must be serving already."""
         self._eyes.on_choice.append(self._use_deck)
         self._kiosk = Kiosk(self.umpire, self.panel, self._services(live, power_off))
         self.loop.on_view.append(self._kiosk.show)
         self.loop.on_beat += [self._kiosk.beat, self._stop_at_the_end]
+
+    def run(self, *, live: bool = False, power_off: Callable[[], bool] | None = None) -> None:
+        """Returns when a video ends or the loop is stopped."""
+        self.switch_on(live=live, power_off=power_off)
         self._parts.callback(self.lookout.close)
         self._parts.callback(self.loop.stop)
         self.lookout.lock()

@@ -12,7 +12,7 @@ import click
 from companion.cli.box import AnyPanel, Box
 from companion.cli.commentary import Commentary, scores_line
 from companion.cli.eyes import Eyes
-from companion.cli.options import port_option
+from companion.cli.options import host_option, port_option
 from companion.devices.mock_panel import MockPanel
 from companion.devices.paced import Paced
 from companion.devices.service import exit_on_sigterm
@@ -32,9 +32,10 @@ PRESS_DELAY_S = 1.0  # people press the button after they have spoken
 @click.option("--game", default="kazhuta", show_default=True, help="Or gulam-chor, dutch or kabloosh.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Another number deals other cards.")
 @click.option("--headless", is_flag=True, help="Wait for nobody: print the rulings and the scores, and exit.")
+@host_option
 @port_option
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
-def demo(game: str, seed: int, headless: bool, port: int | None, no_browser: bool) -> None:
+def demo(game: str, seed: int, headless: bool, host: str | None, port: int | None, no_browser: bool) -> None:
     """Watch a simulated table being refereed. Nothing is stored."""
     exit_on_sigterm()
     table, eyes = DemoTable(game, seed, endless=not headless), Eyes(data_folder())
@@ -48,7 +49,7 @@ def demo(game: str, seed: int, headless: bool, port: int | None, no_browser: boo
                     click.echo(scores_line(box.loop.view.match))
             return
         with Box(store, eyes, partial(Paced, table.camera), TerminalPanel) as shown:
-            address = _serve(shown, port or 0)
+            address = _serve(shown, host, port or 0)
             shown.panel.say(f"{title}\nThe page: {address}")
             if not no_browser:
                 _open_browser(address)
@@ -67,11 +68,12 @@ def _play(box: Box[AnyPanel], table: DemoTable, commentary: Commentary) -> None:
     box.run()
 
 
-def _serve(box: Box[TerminalPanel], port: int) -> str:
+def _serve(box: Box[TerminalPanel], host: str | None, port: int) -> str:
     def picture() -> "Picture | None":
         return frame.full if (frame := box.lookout.frame) else None
 
-    return box.serve(port, Demo(table=picture, oled=box.panel.picture, press=box.panel.press)).invite()[0]
+    demo = Demo(table=picture, oled=box.panel.picture, press=box.panel.press)
+    return box.serve(host, port, demo).invite()[0]
 
 
 def _open_browser(address: str) -> None:

@@ -8,4 +8,9 @@ dealer_option = click.option(
 house_rules_option = click.option(
     "--option", "options", multiple=True, metavar="NAME[=VALUE]", help="A house rule; may be repeated."
 )
+host_option = click.option(
+    "--host",
+    metavar="ADDRESS",
+    help="Where the page listens: by default every network on a Pi, else loopback.",
+)
 port_option = click.option("--port", type=click.IntRange(0, 65535), help="The phone page's port.")

@@ -14,7 +14,7 @@ from companion.cli import complain
 from companion.cli.box import Box
 from companion.cli.commentary import Commentary, scores_line
 from companion.cli.eyes import Eyes
-from companion.cli.options import dealer_option, house_rules_option, port_option
+from companion.cli.options import dealer_option, host_option, house_rules_option, port_option
 from companion.cli.scan import deck_option
 from companion.devices.camera import Camera
 from companion.devices.choose import is_live, open_camera, open_panel
@@ -38,6 +38,7 @@ from companion.umpire.view import View
 @dealer_option
 @house_rules_option
 @deck_option
+@host_option
 @port_option
 @click.option(
     "--film", type=click.Path(path_type=Path), help="Save the video there, and its record beside it."
@@ -49,6 +50,7 @@ def run(
     dealer: str | None,
     options: tuple[str, ...],
     deck: str | None,
+    host: str | None,
     port: int | None,
     film: Path | None,
 ) -> None:
@@ -67,7 +69,7 @@ def run(
             eyes.recall(box.umpire.preferences.deck or settings.deck)
         if film:
             _film(box, film.absolute(), parts, live=live)
-        _serve(box, port, settings)
+        _serve(box, host, port, settings)
         if header:
             box.umpire.start(header)
         box.loop.trouble_sources.append(lambda: settings.troubles)
@@ -101,13 +103,13 @@ def _camera_opener(spec: str | None, settings: Settings, parts: ExitStack) -> Ca
     return lambda: Paced(camera) if not camera.live and sys.stdout.isatty() else camera
 
 
-def _serve(box: Box[Panel], port: int | None, settings: Settings) -> None:
+def _serve(box: Box[Panel], host: str | None, port: int | None, settings: Settings) -> None:
     try:
-        box.serve(settings.port if port is None else port)
+        box.serve(host, settings.port if port is None else port)
     except CompanionError:
         if port is not None:
             raise
-        box.serve(0)  # the QR code says which port it is
+        box.serve(host, 0)  # the QR code says which port it is
 
 
 def _film(box: Box[Panel], path: Path, parts: ExitStack, *, live: bool) -> None:
