@@ -90,7 +90,13 @@ class Book:
         return True
 
     def name_dealer(self, dealer: int, *, by_camera: bool = False) -> None:
-        if self._previous and (closing := self._previous.fold.closing):
+        if dealer not in self.sheet.carry.seated:
+            # A record can name a latecomer as dealer only after their `join`, so it takes a new deal.
+            if dealer in self.sheet.match.seated and not self.sheet.moves:
+                self.next_round(Event("round", dealer, time=self.latest_time), by_camera=by_camera)
+            elif not by_camera:
+                raise CompanionError(f"{self.sheet.match.names[dealer]} was not there when this round began")
+        elif self._previous and (closing := self._previous.fold.closing):
             named = replace(closing.event, seat=dealer, seat_sure=True)
             self._previous.amend(closing.id, named, by_camera=by_camera)
         else:

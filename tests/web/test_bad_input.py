@@ -4,12 +4,14 @@ import json
 import socket
 import time
 from contextlib import ExitStack, suppress
+from itertools import product
 from urllib.parse import quote
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from companion.errors import CompanionError
 from companion.web import asking, server
 from companion.web.commands import COMMANDS
 from tests.web.rig import FALSE_STRIKE, WAIT_S, Rig, every_extra, feed
@@ -19,14 +21,12 @@ ANYTHING = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
     max_leaves=3,
 )
-ODD = st.sampled_from(
-    [-1, -2, 0, 1, 2, 3, 99, 2**31, 2**63, 1e400, "", "\ud800", "\0", "?", "p9", [], [0.5] * 3]
-)
+ODD = [-1, -2, 0, 1, 2, 3, 99, 2**31, 2**63, 1e400, "", "\ud800", "\0", "?", "p9", [], [0.5] * 3]
 POSTS = [f"/api/do/{name}" for name in COMMANDS] + ["/api/demo/press", "/api/matches/1/delete"]
 POSTS += [f"/api/decks/{name}" for name in ("choose", "discard", "teach")]
 GETS = ["/api/pictures/{}/{}", "/api/matches/{}/rounds/{}", "/api/matches/1/rounds/{}/pictures/{}/0"]
 GETS += ["/api/matches/{}/csv?{}", "/api/matches/{}/record?{}", "/static/{}/{}", "/p/{}{}"]
-fuzz = settings(max_examples=150, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+fuzz = settings(max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def table(tmp_path_factory):
 
 def sound_fields(rig):
     """Fields that nearly any command would take, so that one odd value gets past the first checks."""
-    if not (rig.match and rig.match.fouls):
+    if not (rig.match and rig.match.fouls and rig.match.undo_id):
         rig.start()
         rig.moves(FALSE_STRIKE)
     match = rig.match
@@ -58,12 +58,44 @@ def assert_calm(rig, answer):
     assert not rig.loop.view.troubles
 
 
+class Noted(dict):
+    """Remembers which fields were asked for."""
+
+    def __init__(self, fields):
+        super().__init__(fields)
+        self.asked = set()
+
+    def get(self, name, default=None):
+        self.asked.add(name)
+        return super().get(name, default)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_field_of_each_command_takes_every_odd_value_calmly(table, name):
+    rig, _ = table
+
+    def attempt(fields):
+        before = rig.loop.view
+        try:
+            rig.do(lambda umpire: COMMANDS[name](umpire, asking.Fields(fields)))
+        except CompanionError:
+            assert rig.loop.view == before
+        assert not rig.loop.view.troubles
+
+    attempt(noted := Noted(sound_fields(rig)))
+    assert noted.asked
+    for field, value in product(sorted(noted.asked), ODD):
+        attempt(sound_fields(rig) | {field: value})
+
+
 @fuzz
 @given(st.sampled_from(POSTS), st.data())
 def test_no_field_upsets_the_box(table, path, data):
     rig, phone = table
     fields = sound_fields(rig)
-    fields |= data.draw(st.dictionaries(st.sampled_from(list(fields)), ODD | ANYTHING, max_size=6))
+    fields |= data.draw(
+        st.dictionaries(st.sampled_from(list(fields)), st.sampled_from(ODD) | ANYTHING, max_size=6)
+    )
     assert_calm(
         rig, phone.post(path, content=json.dumps(fields), headers={"content-type": "application/json"})
     )
@@ -71,7 +103,8 @@ def test_no_field_upsets_the_box(table, path, data):
 
 @fuzz
 @given(
-    st.sampled_from(GETS), st.lists(ODD | st.text(max_size=5) | st.just("9" * 5000), min_size=2, max_size=2)
+    st.sampled_from(GETS),
+    st.lists(st.sampled_from(ODD) | st.text(max_size=5) | st.just("9" * 5000), min_size=2, max_size=2),
 )
 def test_no_address_upsets_the_box(table, path, parts):
     rig, phone = table

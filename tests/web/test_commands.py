@@ -117,6 +117,7 @@ def test_an_evenings_other_commands_reach_the_umpire(rig, phone):
 
     rig.start("gulam-chor")
     assert do("join", name="Devi", after=0).seated == (0, 3, 1, 2)
+    assert do("name-dealer", seat=3).round.dealer == 3
     assert do("leave", seat=3).seated == (0, 1, 2)
     assert do("name-dealer", seat=0).round.dealer == 0
     assert do("draw", seat=1).events[-1].text == "Biju drew from Chitra"

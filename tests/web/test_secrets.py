@@ -57,7 +57,10 @@ def test_a_foul_that_is_being_kept_quiet_does_not_open_the_round(rig):
     rig.do(lambda umpire: umpire.set_manner(Manner.GENTLE))
     rig.start()
     rig.watch(acted(FALSE_STRIKE))
-    assert cards_served(rig, rig.phone()) == {"4S"}
+    phone = rig.phone()
+    assert cards_served(rig, phone) == {"4S"}
+    (listed,) = phone.get("/api/matches").json()["matches"]
+    assert (listed["scores"]["p2"], listed["rounds"]) == (0, 0)
 
 
 @pytest.mark.parametrize("game", ["kazhuta", "dutch", "kabloosh"])

@@ -7,7 +7,8 @@ import { livePicture, whileShown } from "./picture.js";
 
 const PICTURE_REST_MS = 250;
 const AIM_REST_MS = 1000;
-export const NOT_IN_A_ROUND = "The camera’s picture could show someone’s cards, so it is hidden until a round is over.";
+export const NOT_IN_A_ROUND =
+  "The camera’s picture could show someone’s cards, so it is hidden until a round is over.";
 
 let placing = { match: null };
 
@@ -29,10 +30,13 @@ export function cameraPage() {
     const words = (await request("/api/camera/aim")).verdict ?? "";
     if (verdict.textContent !== words) verdict.textContent = words;
   };
-  const advice = "Lay one card face up in the middle. Move the arm until the whole playing area is in the picture.";
+  const advice =
+    "Lay one card face up in the middle. Move the arm until the whole playing area is in the picture.";
   return [
     heading("Aim the camera", { backTo: "#/setup" }),
-    cameraOpen() ? [viewfinder(), whileShown(verdict, AIM_REST_MS, judge), h("p.muted", advice)] : empty(NOT_IN_A_ROUND),
+    cameraOpen()
+      ? [viewfinder(), whileShown(verdict, AIM_REST_MS, judge), h("p.muted", advice)]
+      : empty(NOT_IN_A_ROUND),
   ];
 }
 
@@ -52,11 +56,21 @@ export function seatMap(names, seats) {
     seats.aspect = width / height;
     redraw();
   };
-  const pins = seats.across.map((x, at) => h("span.pin", { key: at, vars: { x, y: seats.down[at] } }, names[at]));
+  const pins = seats.across.map((x, at) =>
+    h("span.pin", { key: at, vars: { x, y: seats.down[at] } }, names[at]),
+  );
   const again = () => (Object.assign(seats, noSeats()), redraw());
   return [
-    h("p", { role: "status" }, next === undefined ? "Everyone is placed." : ["Tap the edge where ", h("b", next), " reaches in."]),
-    viewfinder({ onclick, class: "tappable" }, !cameraOpen() && h("span.muted", "The table, as the camera sees it"), pins),
+    h(
+      "p",
+      { role: "status" },
+      next === undefined ? "Everyone is placed." : ["Tap the edge where ", h("b", next), " reaches in."],
+    ),
+    viewfinder(
+      { onclick, class: "tappable" },
+      !cameraOpen() && h("span.muted", "The table, as the camera sees it"),
+      pins,
+    ),
     pins.length > 0 && button("Place them again", again),
   ];
 }
@@ -64,7 +78,14 @@ export function seatMap(names, seats) {
 export function seatsPage() {
   const { match } = state.view;
   const top = heading("Seats", { backTo: "#/setup" });
-  if (!match) return [top, empty("Seats are placed when a match is set up.", h("a.button.primary", { href: "#/new" }, "New match"))];
+  if (!match)
+    return [
+      top,
+      empty(
+        "Seats are placed when a match is set up.",
+        h("a.button.primary", { href: "#/new" }, "New match"),
+      ),
+    ];
   const names = match.seated.map((seat) => match.names[seat]);
   const key = JSON.stringify([match.id, names]);
   if (placing.match !== key) placing = { match: key, seats: noSeats() };

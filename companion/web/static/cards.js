@@ -49,7 +49,12 @@ export function card(text) {
   const found = parse(text);
   const label = { role: "img", "aria-label": cardName(text) };
   if (!found) return h("span.card.unread", label, h("b", "?"));
-  return h("span.card", { ...label, class: found.suit ?? "joker" }, h("b", found.rank || "JK"), pip(found.suit));
+  return h(
+    "span.card",
+    { ...label, class: found.suit ?? "joker" },
+    h("b", found.rank || "JK"),
+    pip(found.suit),
+  );
 }
 
 export function back(label = "a hidden card") {

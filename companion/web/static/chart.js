@@ -32,7 +32,12 @@ export function chart(description, stepName, everyone) {
       h("text", { x: RIGHT + 9, y: labelled[at] + 4 }, shortened(name)),
     );
   };
-  const foot = (step, anchor) => h("text.scale", { x: x(step), y: HEIGHT - 4, "text-anchor": anchor }, step ? `${stepName} ${step}` : "Start");
+  const foot = (step, anchor) =>
+    h(
+      "text.scale",
+      { x: x(step), y: HEIGHT - 4, "text-anchor": anchor },
+      step ? `${stepName} ${step}` : "Start",
+    );
   return h(
     "svg.chart",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": description },

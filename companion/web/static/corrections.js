@@ -6,7 +6,11 @@ import { h } from "./dom.js";
 import { photographs } from "./evidence.js";
 import { choose, chooseCard, chooseHand, chooseSeat, menu } from "./sheet.js";
 
-const SLOTS = [["?", "Not sure"], ...["1", "2", "3", "4"].map((slot) => [slot, `Slot ${slot}`]), ["x", "A penalty card"]];
+const SLOTS = [
+  ["?", "Not sure"],
+  ...["1", "2", "3", "4"].map((slot) => [slot, `Slot ${slot}`]),
+  ["x", "A penalty card"],
+];
 const MOVES = {
   play: "Played a card",
   expose: "Let a card be seen",
@@ -34,7 +38,9 @@ export function correct(match, event) {
     event.text,
     [
       ...cardChoices(match, event),
-      !deal && event.seat !== null && event.verb !== "leave" && [() => changeSeat(match, event), "Change the player"],
+      !deal &&
+        event.seat !== null &&
+        event.verb !== "leave" && [() => changeSeat(match, event), "Change the player"],
       [() => insert(match, event), "Add a move before this one"],
       !deal && [() => amend("remove", match, event, {}), "Remove it", "It never happened"],
     ],
@@ -44,13 +50,18 @@ export function correct(match, event) {
 
 /** For a move whose card could not be read. */
 export function nameCards(match, event) {
-  return isHand(match, event) ? changeHand(match, event) : changeCard(match, event, Math.max(event.cards.indexOf(null), 0));
+  return isHand(match, event)
+    ? changeHand(match, event)
+    : changeCard(match, event, Math.max(event.cards.indexOf(null), 0));
 }
 
 /** Before an event, or else last. */
 export async function insert(match, later) {
   const { moves } = gameOf(match);
-  const verb = await choose("What happened?", Object.keys(moves).map((name) => [name, MOVES[name] ?? name]));
+  const verb = await choose(
+    "What happened?",
+    Object.keys(moves).map((name) => [name, MOVES[name] ?? name]),
+  );
   if (!verb) return;
   const words = [];
   for (const part of moves[verb].split(" ")) {
@@ -58,8 +69,10 @@ export async function insert(match, later) {
     if (word === undefined) return;
     words.push(word);
   }
-  const after = match.events[(later ? match.events.findIndex(({ id }) => id === later.id) : match.events.length) - 1];
-  if (await command("insert", match, { line: words.join(" "), before: later?.id, after: after?.id })) toast("Added.");
+  const after =
+    match.events[(later ? match.events.findIndex(({ id }) => id === later.id) : match.events.length) - 1];
+  if (await command("insert", match, { line: words.join(" "), before: later?.id, after: after?.id }))
+    toast("Added.");
 }
 
 async function askFor(part, match, first) {
@@ -95,7 +108,10 @@ async function changeCard(match, event, place) {
 }
 
 async function changeHand(match, event) {
-  const cards = await chooseHand("Which cards were shown?", { now: event.cards, jokers: match.options.jokers });
+  const cards = await chooseHand("Which cards were shown?", {
+    now: event.cards,
+    jokers: match.options.jokers,
+  });
   if (cards) amend("change-hand", match, event, { cards });
 }
 
@@ -105,5 +121,6 @@ async function changeSeat(match, event) {
 }
 
 async function amend(name, match, { id, version }, fields) {
-  if (await command(name, match, { event: id, version, ...fields })) toast(name === "remove" ? "Removed." : "Corrected.");
+  if (await command(name, match, { event: id, version, ...fields }))
+    toast(name === "remove" ? "Removed." : "Corrected.");
 }

@@ -16,7 +16,9 @@ let lesson = null;
 export function decksPage() {
   return [
     heading("Decks", { backTo: "#/setup" }),
-    loaded(load(DECKS), (decks) => h("div.columns", section("In use", choices(decks), learnt()), section("Teach a deck", teaching(decks)))),
+    loaded(load(DECKS), (decks) =>
+      h("div.columns", section("In use", choices(decks), learnt()), section("Teach a deck", teaching(decks))),
+    ),
   ];
 }
 
@@ -32,7 +34,11 @@ async function act(name, fields, doing = null) {
 
 function choices({ names, current }) {
   const chip = (name) =>
-    h("button.chip", { key: name, "aria-pressed": name === current, onclick: () => act("choose", { name }) }, name ?? "Any ordinary deck");
+    h(
+      "button.chip",
+      { key: name, "aria-pressed": name === current, onclick: () => act("choose", { name }) },
+      name ?? "Any ordinary deck",
+    );
   return h("div.chips", [null, ...names].map(chip));
 }
 
@@ -40,7 +46,10 @@ function teaching({ how, counts }) {
   const { match } = state.view;
   if (!cameraOpen()) return empty(NOT_IN_A_ROUND);
   if (match && !match.paused) {
-    return empty("Pause first, so that the cards are not taken for a deal.", button("Pause", () => command("pause", match)));
+    return empty(
+      "Pause first, so that the cards are not taken for a deal.",
+      button("Pause", () => command("pause", match)),
+    );
   }
   const seen = counts.reduce((sum, count) => sum + count, 0);
   const tally = `${counted(seen, "card")} so far${counts.length > 1 ? ` (${counts.join(" + ")})` : ""}.`;
@@ -51,8 +60,12 @@ function teaching({ how, counts }) {
     h("p.verdict", { role: "status" }, busy ?? (seen ? tally : "")),
     h(
       "div.actions",
-      seen > 0 && button("Drop the last picture", () => act("discard", { keep: counts.length - 1 }), { disabled }),
-      button("Take a picture", () => act("photograph", {}, "Counting…"), { disabled, class: seen < WHOLE_DECK && "primary" }),
+      seen > 0 &&
+        button("Drop the last picture", () => act("discard", { keep: counts.length - 1 }), { disabled }),
+      button("Take a picture", () => act("photograph", {}, "Counting…"), {
+        disabled,
+        class: seen < WHOLE_DECK && "primary",
+      }),
       seen >= WHOLE_DECK && button("Learn this deck", teach, { disabled, class: "primary" }),
     ),
   ];
@@ -74,7 +87,14 @@ function learnt() {
     "div.panel.stack",
     { role: "status" },
     h("b", `Learnt ${name}.`),
-    h("p", prose(mistakes ? `It may still take ${mistakes}. Check that those were laid in order.` : "It confuses none of the cards.")),
+    h(
+      "p",
+      prose(
+        mistakes
+          ? `It may still take ${mistakes}. Check that those were laid in order.`
+          : "It confuses none of the cards.",
+      ),
+    ),
     unread.length > 0 && h("p", prose(`It found no index on ${unread.join(" ")}.`)),
   );
 }

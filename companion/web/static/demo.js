@@ -13,7 +13,10 @@ export function demoPanel() {
     "aside.demo",
     { "aria-label": "The simulation" },
     h("h2", "The simulated table"),
-    h("div.viewfinder", livePicture("/api/demo/table", "The simulated table, from the camera", TABLE_REST_MS)),
+    h(
+      "div.viewfinder",
+      livePicture("/api/demo/table", "The simulated table, from the camera", TABLE_REST_MS),
+    ),
     h("h2", "The box"),
     h(
       "div.device",

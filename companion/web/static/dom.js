@@ -39,7 +39,8 @@ function update(old, fresh) {
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) === value) continue;
-    if (name === "style") old.style.cssText = value; // the security policy forbids it as an attribute
+    if (name === "style")
+      old.style.cssText = value; // the security policy forbids it as an attribute
     else old.setAttribute(name, value);
   }
   for (const name of HANDLERS) old[name] = fresh[name];

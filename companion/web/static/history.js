@@ -27,7 +27,10 @@ function standings({ matches, careers }) {
     games.length > 1 && segments("Game", titles, game, (name) => ((chosenGame = name), redraw())),
     h(
       "div.columns",
-      section(`${state.about.games[game].title}: matches won`, h("div.panel.stack", winsChart(played, players), careerTable(players))),
+      section(
+        `${state.about.games[game].title}: matches won`,
+        h("div.panel.stack", winsChart(played, players), careerTable(players)),
+      ),
       section(
         "Matches",
         h("div.list", played.slice(-listed).reverse().map(matchRow)),
@@ -42,7 +45,10 @@ function winsChart(matches, players) {
   const same = (one, other) => one.localeCompare(other, undefined, { sensitivity: "accent" }) === 0;
   const series = players.map(({ name }) => {
     let wins = 0;
-    return { name, values: ended.map(({ leaders }) => (wins += leaders.some((leader) => same(leader, name)))) };
+    return {
+      name,
+      values: ended.map(({ leaders }) => (wins += leaders.some((leader) => same(leader, name)))),
+    };
   });
   return ended.length > 0 && chart("Matches won by each player over time", "Match", series);
 }
@@ -53,8 +59,16 @@ function careerTable(players) {
 }
 
 function table(headings, rows) {
-  const line = ([first, ...numbers]) => h("tr", h("th", { scope: "row" }, first), numbers.map((n) => h("td", signed(n))));
-  const top = h("tr", headings.map((text) => h("th", { scope: "col" }, text)));
+  const line = ([first, ...numbers]) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, first),
+      numbers.map((n) => h("td", signed(n))),
+    );
+  const top = h(
+    "tr",
+    headings.map((text) => h("th", { scope: "col" }, text)),
+  );
   return h("table", h("thead", top), h("tbody", rows.map(line)));
 }
 
@@ -65,33 +79,55 @@ function matchRow({ id, started, rounds, leaders, open, players }) {
 }
 
 function day(seconds) {
-  return new Date(seconds * 1000).toLocaleDateString(undefined, { day: "numeric", month: "short", year: "numeric" });
+  return new Date(seconds * 1000).toLocaleDateString(undefined, {
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+  });
 }
 
 export function matchPage(id) {
   const found = load(`/api/matches/${Number(id)}`);
   const title = found.data ? state.about.games[found.data.game].title : "Match";
-  return [heading(title, { note: found.data && day(found.data.started), backTo: "#/history" }), loaded(found, scorecard)];
+  return [
+    heading(title, { note: found.data && day(found.data.started), backTo: "#/history" }),
+    loaded(found, scorecard),
+  ];
 }
 
 function scorecard({ id, game, open, players, rounds }) {
   const series = players.map((name, seat) => ({ name, values: rounds.map(({ scores }) => scores[seat]) }));
   const sign = state.about.games[game].fewest_wins ? 1 : -1;
-  const totals = series.map(({ name, values }) => [name, values.at(-1) ?? 0]).sort((a, b) => sign * (a[1] - b[1]));
+  const totals = series
+    .map(({ name, values }) => [name, values.at(-1) ?? 0])
+    .sort((a, b) => sign * (a[1] - b[1]));
   const roundRow = ({ deal, number, result }) =>
     row(number ? `Round ${number}` : "Not finished", number && prose(result), `#/replay/${id}/${deal}`, deal);
-  const download = (what, label) => h("a.button", { href: `/api/matches/${id}/${what}`, download: true }, label);
+  const download = (what, label) =>
+    h("a.button", { href: `/api/matches/${id}/${what}`, download: true }, label);
   return h(
     "div.columns",
     section(
       sign > 0 ? "Points: fewest win" : "Points: most win",
-      h("div.panel.stack", rounds.length > 0 && chart("Points, round by round", "Deal", series), table(["Player", "Points"], totals)),
+      h(
+        "div.panel.stack",
+        rounds.length > 0 && chart("Points, round by round", "Deal", series),
+        table(["Player", "Points"], totals),
+      ),
     ),
     h(
       "div.stack",
-      section("Step through a round", rounds.length ? h("div.list", rounds.map(roundRow)) : empty("No round is over yet.")),
-      section("Download", h("div.actions", download("record", "Game record"), download("csv", "Spreadsheet (CSV)"))),
-      open ? h("p.muted", "The round in play is left out until it is over.") : button("Delete this match", () => remove(id), { class: "danger" }),
+      section(
+        "Step through a round",
+        rounds.length ? h("div.list", rounds.map(roundRow)) : empty("No round is over yet."),
+      ),
+      section(
+        "Download",
+        h("div.actions", download("record", "Game record"), download("csv", "Spreadsheet (CSV)")),
+      ),
+      open
+        ? h("p.muted", "The round in play is left out until it is over.")
+        : button("Delete this match", () => remove(id), { class: "danger" }),
     ),
   );
 }

@@ -39,7 +39,11 @@ function draw() {
   const [page, tab] = PAGES.get(name) ?? PAGES.get("table");
   show(
     document.getElementById("page"),
-    h("div.phone", h("main", { key: name }, notices(), state.view ? page(...parts) : empty("Finding the box…")), tabs(tab)),
+    h(
+      "div.phone",
+      h("main", { key: name }, notices(), state.view ? page(...parts) : empty("Finding the box…")),
+      tabs(tab),
+    ),
     state.about?.demo && demoPanel(),
   );
   announce();
@@ -48,7 +52,10 @@ function draw() {
 function notices() {
   const { view, online } = state;
   if (!online) return h("p.notice.offline", { role: "alert" }, "Lost touch with the box. Trying again…");
-  const lines = [...(view?.troubles ?? []), ...(view?.blind ? [`The table cannot be seen: ${view.blind}`] : [])];
+  const lines = [
+    ...(view?.troubles ?? []),
+    ...(view?.blind ? [`The table cannot be seen: ${view.blind}`] : []),
+  ];
   return lines.map((line) => h("p.notice", { key: line, role: "status" }, sentence(line)));
 }
 

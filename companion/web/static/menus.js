@@ -21,8 +21,15 @@ export function playerMenu(match, seat) {
   return menu(name, [
     [() => fixScore(match, seat), "Fix the score"],
     match.callers.length > 0 && [() => command("call", match, { seat }), `${name} called ${match.title}`],
-    match.round.phase !== "over" && [() => report(match, seat), "Report a foul", "One that the camera could not see"],
-    seat !== match.round.dealer && [() => command("name-dealer", match, { seat }), `${name} dealt this round`],
+    match.round.phase !== "over" && [
+      () => report(match, seat),
+      "Report a foul",
+      "One that the camera could not see",
+    ],
+    seat !== match.round.dealer && [
+      () => command("name-dealer", match, { seat }),
+      `${name} dealt this round`,
+    ],
     [() => leave(match, seat), `${name} is leaving`],
   ]);
 }
@@ -66,7 +73,9 @@ async function report(match, seat) {
 async function join(match) {
   const seated = match.seated.map((seat) => match.names[seat]);
   const known = state.view.roster.filter((name) => !seated.includes(name)).map((name) => [name, name]);
-  let name = known.length ? await choose("Who joins?", [...known, [SOMEONE_NEW, "Someone new"]]) : SOMEONE_NEW;
+  let name = known.length
+    ? await choose("Who joins?", [...known, [SOMEONE_NEW, "Someone new"]])
+    : SOMEONE_NEW;
   if (name === SOMEONE_NEW) name = await askText("Who joins?", "Name", "Next");
   const after = name && (await chooseSeat(`${name} plays after…`, match));
   if (Number.isInteger(after)) command("join", match, { name, after });
@@ -74,5 +83,6 @@ async function join(match) {
 
 async function leave(match, seat) {
   const note = "Their score is kept, and they can join again.";
-  if (await confirm(`Is ${match.names[seat]} leaving?`, note, "Yes, leaving")) command("leave", match, { seat });
+  if (await confirm(`Is ${match.names[seat]} leaving?`, note, "Yes, leaving"))
+    command("leave", match, { seat });
 }

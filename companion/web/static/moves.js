@@ -16,7 +16,10 @@ export function movesPage() {
     heading("Moves", { note: "Tap one to put it right" }),
     rows.length ? h("div.list", rows) : empty("Nothing has been played yet."),
     hidden && h("p.muted", "Cards that have left the table stay face down until the round is over."),
-    h("div.dock", button([icon("plus"), "Add a missed move"], () => insert(match))),
+    h(
+      "div.dock",
+      button([icon("plus"), "Add a missed move"], () => insert(match)),
+    ),
   ];
 }
 
@@ -30,7 +33,8 @@ export function moveRow(event, match) {
     h(
       "span.words",
       h("span", prose(event.text)),
-      (foul || !event.sure) && h("span.tags", foul && h("span.tag.bad", foul.label), !event.sure && h("span.tag.gold", "Not sure")),
+      (foul || !event.sure) &&
+        h("span.tags", foul && h("span.tag.bad", foul.label), !event.sure && h("span.tag.gold", "Not sure")),
     ),
     h("span.minis", { "aria-hidden": true }, cardsOf(event)),
   );

@@ -4,7 +4,8 @@ import { sentence } from "./box.js";
 import { h } from "./dom.js";
 
 const ICONS = {
-  table: "M9 4h9a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H9a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2ZM3.5 7.5v9M13.5 9l2 3-2 3-2-3Z",
+  table:
+    "M9 4h9a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H9a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2ZM3.5 7.5v9M13.5 9l2 3-2 3-2-3Z",
   moves: "M9 6h11M9 12h11M9 18h11M4 6h.5M4 12h.5M4 18h.5",
   history: "M4 4v16h16M8 15l4-5 3 3 5-7",
   rules: "M12 6C10 4.5 7 4 3 4.5v14c4-.5 7 0 9 1.5 2-1.5 5-2 9-1.5v-14c-4-.5-7 0-9 1.5Zm0 0v14",
@@ -25,7 +26,11 @@ export function icon(name) {
 }
 
 export function button(label, onclick, options = {}) {
-  return h("button.button", { type: "button", onclick, key: typeof label === "string" ? label : "", ...options }, label);
+  return h(
+    "button.button",
+    { type: "button", onclick, key: typeof label === "string" ? label : "", ...options },
+    label,
+  );
 }
 
 export function iconButton(name, label, onclick, options = {}) {
@@ -53,14 +58,24 @@ export function row(title, note, action, key = title) {
 }
 
 export function toggle(label, on, onchange) {
-  const options = { type: "button", role: "switch", "aria-checked": on, key: label, onclick: () => onchange(!on) };
+  const options = {
+    type: "button",
+    role: "switch",
+    "aria-checked": on,
+    key: label,
+    onclick: () => onchange(!on),
+  };
   return h("button.row", options, h("span.words", h("b", label)), h("span.switch"));
 }
 
 /** One of a few, side by side. Each choice is a value and its label. */
 export function segments(label, choices, chosen, onchange) {
   const segment = ([value, text]) =>
-    h("button", { type: "button", key: value, "aria-pressed": value === chosen, onclick: () => onchange(value) }, text);
+    h(
+      "button",
+      { type: "button", key: value, "aria-pressed": value === chosen, onclick: () => onchange(value) },
+      text,
+    );
   return h("div.segments", { role: "group", "aria-label": label, key: label }, choices.map(segment));
 }
 

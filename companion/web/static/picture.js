@@ -8,7 +8,12 @@ const AFTER_ERROR_MS = 1000;
 export function whileShown(node, restMs, work) {
   const run = async () => {
     if (!node.isConnected) return;
-    const rest = document.hidden ? AFTER_ERROR_MS : await work().then(() => restMs, () => AFTER_ERROR_MS);
+    const rest = document.hidden
+      ? AFTER_ERROR_MS
+      : await work().then(
+          () => restMs,
+          () => AFTER_ERROR_MS,
+        );
     setTimeout(run, rest);
   };
   node.keepsItself = true;

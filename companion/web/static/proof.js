@@ -34,13 +34,18 @@ export function foulRow(foul) {
 }
 
 export function question(match, { event, kind, text, choices, proof }) {
-  const answer = (label, choice) => button(label, () => command("answer", match, { event: event.id, text, choice }));
+  const answer = (label, choice) =>
+    button(label, () => command("answer", match, { event: event.id, text, choice }));
   const pictured = proof.filter((cited) => cited.cards.length && (!cited.sure || kind === "card"));
   return h(
     "section.alert.question",
     { key: `${event.id} ${text}` },
     h("h2", prose(text)),
-    pictured.length > 0 && h("div.exhibits.small", pictured.map((cited) => exhibit(cited, { match }))),
+    pictured.length > 0 &&
+      h(
+        "div.exhibits.small",
+        pictured.map((cited) => exhibit(cited, { match })),
+      ),
     h(
       "div.actions",
       kind === "card" && button("Name it", () => nameCards(match, event), { class: "primary" }),
@@ -54,7 +59,10 @@ export function proofPage(event, seat) {
   const foul = match?.fouls.find((one) => one.event === Number(event) && one.seat === Number(seat));
   if (!foul) {
     const toTable = h("a.button.primary", { href: "#/table" }, "Back to the table");
-    return [heading("No foul", { backTo: "#/table" }), empty("This foul was cleared, or its round is over.", toTable)];
+    return [
+      heading("No foul", { backTo: "#/table" }),
+      empty("This foul was cleared, or its round is over.", toTable),
+    ];
   }
   const judge = async (uphold) => {
     const { event, seat, kind, state } = foul;
@@ -84,14 +92,28 @@ export function proof(foul, { match, from }) {
       "div.stack",
       h("p.reason", prose(sentence(foul.reason))),
       race(foul, pair, from),
-      pair.length > 0 && h("div.exhibits", pair.map((event) => exhibit(event, { match, from }))),
+      pair.length > 0 &&
+        h(
+          "div.exhibits",
+          pair.map((event) => exhibit(event, { match, from })),
+        ),
       hidden && h("p.muted", "Cards that have left the table stay face down here until the round is over."),
-      match && pair.length > 0 && !hidden && h("p.muted", "Did the box misread a card? Tap it to put it right."),
+      match &&
+        pair.length > 0 &&
+        !hidden &&
+        h("p.muted", "Did the box misread a card? Tap it to put it right."),
     ),
     h(
       "div.stack",
-      others.length > 0 && section("It also rests on", h("div.list", others.map((event) => moveRow(event, match)))),
-      foul.state === "waiting" && section("If it is upheld", h("p.panel", sentence(foul.remedy))),
+      others.length > 0 &&
+        section(
+          "It also rests on",
+          h(
+            "div.list",
+            others.map((event) => moveRow(event, match)),
+          ),
+        ),
+      match && foul.state === "waiting" && section("If it is upheld", h("p.panel", sentence(foul.remedy))),
     ),
   );
 }
@@ -104,7 +126,9 @@ function isRace(foul) {
 function tellingPair(foul) {
   const carded = foul.proof.filter((event) => event.cards.length);
   if (isRace(foul)) return carded.slice(-2);
-  const chosen = [...new Set([...carded.filter((event) => event.seat === foul.seat).slice(-2), ...carded])].slice(0, 2);
+  const chosen = [
+    ...new Set([...carded.filter((event) => event.seat === foul.seat).slice(-2), ...carded]),
+  ].slice(0, 2);
   return carded.filter((event) => chosen.includes(event));
 }
 
@@ -135,9 +159,14 @@ function film(event, from) {
   const count = event.pictures - event.cards.length;
   const shown = Math.min(frameShown.get(event.id) ?? count - 1, count - 1);
   const turnTo = (frame) => (frameShown.set(event.id, frame), redraw());
-  const picture = (frame, alt) => h("img", { src: pictureAddress(event, event.cards.length + frame, from), alt });
+  const picture = (frame, alt) =>
+    h("img", { src: pictureAddress(event, event.cards.length + frame, from), alt });
   const still = (_, frame) =>
-    h("button", { "aria-pressed": frame === shown, onclick: () => turnTo(frame) }, picture(frame, `Frame ${frame + 1}`));
+    h(
+      "button",
+      { "aria-pressed": frame === shown, onclick: () => turnTo(frame) },
+      picture(frame, `Frame ${frame + 1}`),
+    );
   return [
     h("div.frame", picture(shown, `The pile, in frame ${shown + 1} of ${count}`)),
     h("div.film", Array.from({ length: count }, still)),

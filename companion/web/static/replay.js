@@ -17,8 +17,13 @@ export function replayPage(id, deal) {
   const [card, replay] = [load(match), load(path)];
   const number = card.data?.rounds.find((round) => round.deal === Number(deal))?.number;
   return [
-    heading(number ? `Round ${number}` : "A past round", { note: replay.data && prose(replay.data.result), backTo: `#/match/${Number(id)}` }),
-    loaded(card, ({ game }) => loaded(replay, (data) => walk(state.about.games[game], data, `${path}/pictures`))),
+    heading(number ? `Round ${number}` : "A past round", {
+      note: replay.data && prose(replay.data.result),
+      backTo: `#/match/${Number(id)}`,
+    }),
+    loaded(card, ({ game }) =>
+      loaded(replay, (data) => walk(state.about.games[game], data, `${path}/pictures`)),
+    ),
   ];
 }
 
@@ -35,14 +40,23 @@ function walk(game, { steps, fouls, revealed }, from) {
         "div.stack",
         h(
           "div.panel.step",
-          h("p", { "aria-live": "polite" }, h("small", `Move ${at + 1} of ${steps.length}`), prose(event.text)),
+          h(
+            "p",
+            { "aria-live": "polite" },
+            h("small", `Move ${at + 1} of ${steps.length}`),
+            prose(event.text),
+          ),
           photographs(event, from),
         ),
         felt(game, round),
       ),
-      h("div.stack", places(round), lines.length > 0 && section("What the box knew at the end", h("ul.panel.revealed", lines))),
+      h(
+        "div.stack",
+        places(round),
+        lines.length > 0 && section("What the box knew at the end", h("ul.panel.revealed", lines)),
+      ),
     ),
-    fouls.map((foul) => section(`${foul.label}: ${foul.name}`, proof({ ...foul, state: "past" }, { from }))),
+    fouls.map((foul) => section(`${foul.label}: ${foul.name}`, proof(foul, { from }))),
     h("div.dock", slider("move", at, steps.length - 1, turnTo)),
   ];
 }

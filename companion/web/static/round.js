@@ -18,13 +18,20 @@ export function felt(game, round, prompt = round.prompt) {
 
 const MIDDLES = {
   tricks(round) {
-    const played = round.trick.map(([seat, text]) => spot(card(text), nameOf(round, seat), `${seat} ${text}`));
-    const due = round.turn !== null && round.collector === null && !round.trick.some(([seat]) => seat === round.turn);
+    const played = round.trick.map(([seat, text]) =>
+      spot(card(text), nameOf(round, seat), `${seat} ${text}`),
+    );
+    const due =
+      round.turn !== null && round.collector === null && !round.trick.some(([seat]) => seat === round.turn);
     return due ? [...played, spot(h("span.card.gap"), nameOf(round, round.turn))] : played;
   },
   pairs(round) {
     if (round.turn === null || round.giver === null) return [];
-    return [spot(back("their hand"), nameOf(round, round.giver)), icon("on"), spot(h("span.card.gap"), nameOf(round, round.turn))];
+    return [
+      spot(back("their hand"), nameOf(round, round.giver)),
+      icon("on"),
+      spot(h("span.card.gap"), nameOf(round, round.turn)),
+    ];
   },
   slots(round) {
     if (round.phase === "over") return [];
@@ -43,10 +50,10 @@ function nameOf(round, seat) {
 
 /** With `standings` there are scores too, and with `ontap` each place is a button. */
 export function places(round, { standings = [], totals = {}, ontap } = {}) {
-  const level = standings.every(({ place }) => place === 1);
+  const fewLead = standings.filter(({ place }) => place === 1).length <= standings.length / 2;
   const place = (seat) => {
     const standing = standings.find((one) => one.seat === seat.seat);
-    const leads = standing?.place === 1 && !level;
+    const leads = standing?.place === 1 && fewLead;
     return h(
       "li",
       { key: seat.seat },
@@ -66,7 +73,10 @@ export function places(round, { standings = [], totals = {}, ontap } = {}) {
 function tags(round, seat, total) {
   const tag = (words, tone) => h("span.tag", { class: tone }, words);
   const playing = round.phase !== "over" && !seat.safe;
-  const facts = [playing && seat.cards !== null && counted(seat.cards, "card"), seat.seat === round.dealer && "Dealer"].filter(Boolean);
+  const facts = [
+    playing && seat.cards !== null && counted(seat.cards, "card"),
+    seat.seat === round.dealer && "Dealer",
+  ].filter(Boolean);
   return [
     seat.seat === round.turn && tag("Their turn", "gold"),
     seat.seat === round.collector && tag("Picks up", "gold"),

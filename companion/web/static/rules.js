@@ -8,7 +8,8 @@ import { heading, section, segments } from "./parts.js";
 export function rulesPage(name) {
   const { games } = state.about;
   const { match } = state.view;
-  const game = Object.values(games).find((one) => one.name === (name ?? match?.game)) ?? Object.values(games)[0];
+  const game =
+    Object.values(games).find((one) => one.name === (name ?? match?.game)) ?? Object.values(games)[0];
   const titles = Object.values(games).map((one) => [one.name, one.title]);
   const foul = ({ label, remedy }) => h("div", h("dt", label), h("dd", remedy));
   const house = match?.game === game.name ? houseRules(game, match.options) : [];
@@ -17,7 +18,11 @@ export function rulesPage(name) {
     segments("Game", titles, game.name, (chosen) => location.replace(`#/rules/${chosen}`)),
     h(
       "div.columns",
-      h("ol.panel.rulebook", { "aria-label": `How to play ${game.title}` }, game.guide.map((line) => h("li", prose(line)))),
+      h(
+        "ol.panel.rulebook",
+        { "aria-label": `How to play ${game.title}` },
+        game.guide.map((line) => h("li", prose(line))),
+      ),
       h(
         "div.stack",
         section("Fouls", h("dl.panel.fouls", game.fouls.map(foul))),

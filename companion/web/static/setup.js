@@ -34,9 +34,19 @@ export function setupPage() {
           "The referee",
           segments("Manner", manners, view.manner, (manner) => command("set-manner", null, { manner })),
           h("p.muted", MANNERS[view.manner][1]),
-          h("div.list", toggle("Sound", !view.muted, (on) => command("set-muted", null, { muted: !on }))),
+          h(
+            "div.list",
+            toggle("Sound", !view.muted, (on) => command("set-muted", null, { muted: !on })),
+          ),
         ),
-        section("Names", h("div.chips", view.roster.map(nameChip), h("button.chip.add", { onclick: enrol }, icon("plus"), "Add a name"))),
+        section(
+          "Names",
+          h(
+            "div.chips",
+            view.roster.map(nameChip),
+            h("button.chip.add", { onclick: enrol }, icon("plus"), "Add a name"),
+          ),
+        ),
       ),
     ),
   ];
@@ -44,9 +54,15 @@ export function setupPage() {
 
 function nameChip(name) {
   const onclick = async () => {
-    if (await confirm(`Take ${name} off the list?`, "Their matches are kept.", "Take off")) command("strike-off", null, { name });
+    if (await confirm(`Take ${name} off the list?`, "Their matches are kept.", "Take off"))
+      command("strike-off", null, { name });
   };
-  return h("button.chip", { key: name, "aria-label": `Take ${name} off the list`, onclick }, name, icon("close"));
+  return h(
+    "button.chip",
+    { key: name, "aria-label": `Take ${name} off the list`, onclick },
+    name,
+    icon("close"),
+  );
 }
 
 async function enrol() {

@@ -16,20 +16,34 @@ export function tablePage() {
   const totals = round.phase === "over" ? match.totals : {};
   // A result is not announced while the table may still dismiss the foul that it came from.
   const undecided = round.phase === "over" && waitingFouls(match).length > 0;
-  const large = h("a.button.round", { href: "#/scoreboard", "aria-label": "Large scoreboard" }, icon("large"));
+  const large = h(
+    "a.button.round",
+    { href: "#/scoreboard", "aria-label": "Large scoreboard" },
+    icon("large"),
+  );
   return [
     heading(match.title, { note: progress(match), beside: large }),
     alerts(match),
     h(
       "div.columns",
-      h("div.stack", undecided ? felt(gameOf(match), round, "For the table to decide") : [felt(gameOf(match), round), outcome(match)]),
+      h(
+        "div.stack",
+        undecided
+          ? felt(gameOf(match), round, "For the table to decide")
+          : [felt(gameOf(match), round), outcome(match)],
+      ),
       h(
         "div.stack",
         places(round, { standings, totals, ontap: (seat) => playerMenu(match, seat) }),
         settled.length > 0 && section("Fouls", h("div.list", settled.map(foulRow))),
       ),
     ),
-    h("div.dock", undecided ? pause(match) : nextSteps(match), undoButton(match), iconButton("more", "More", () => matchMenu(match))),
+    h(
+      "div.dock",
+      undecided ? pause(match) : nextSteps(match),
+      undoButton(match),
+      iconButton("more", "More", () => matchMenu(match)),
+    ),
   ];
 }
 
@@ -38,12 +52,21 @@ export function scoreboardPage() {
   if (!match) return welcome();
   const foul = waitingFouls(match)[0];
   const line = ({ seat, name, score }) =>
-    h("li", { key: seat, class: seat === match.round.turn && "turn" }, h("span.name", name), h("b", signed(score)));
+    h(
+      "li",
+      { key: seat, class: seat === match.round.turn && "turn" },
+      h("span.name", name),
+      h("b", signed(score)),
+    );
   return h(
     "div.scoreboard",
     { vars: { rows: match.standings.length } },
     heading(match.title, { note: progress(match), backTo: "#/table" }),
-    h("p.prompt", { class: foul && "called" }, prose(foul?.short ?? (match.paused ? "Paused" : match.round.prompt))),
+    h(
+      "p.prompt",
+      { class: foul && "called" },
+      prose(foul?.short ?? (match.paused ? "Paused" : match.round.prompt)),
+    ),
     h("ol", { "aria-label": "Scores" }, match.standings.map(line)),
   );
 }
@@ -59,7 +82,11 @@ function welcome() {
       h("p.prompt", "Ready when you are"),
       game && h("p.lines", `Last time: ${game.title} with ${last.players.join(", ")}`),
     ),
-    h("div.dock", game && button("Same again", () => startAgain(null, last), { class: "primary" }), newMatch(!game)),
+    h(
+      "div.dock",
+      game && button("Same again", () => startAgain(null, last), { class: "primary" }),
+      newMatch(!game),
+    ),
   ];
 }
 
@@ -79,9 +106,13 @@ function progress({ number, over, options: { rounds, target } }) {
 
 function alerts(match) {
   const { reaching } = state.view;
-  const paused = match.resumed ? "This match was left unfinished. It is paused." : "Paused. The camera is not watching.";
+  const paused = match.resumed
+    ? "This match was left unfinished. It is paused."
+    : "Paused. The camera is not watching.";
   return [
-    reaching ? h("p.notice", `${reaching}, reach in to the middle of the table.`) : match.paused && h("p.notice", paused),
+    reaching
+      ? h("p.notice", `${reaching}, reach in to the middle of the table.`)
+      : match.paused && h("p.notice", paused),
     match.reminder && h("p.notice", "Whose turn? ", prose(match.reminder)),
     waitingFouls(match).map(foulAlert),
     match.questions.map((asked) => question(match, asked)),
@@ -94,8 +125,16 @@ function outcome(match) {
   const best = match.standings.filter(({ place }) => place === 1).map(({ name }) => name);
   const replay = `#/replay/${match.id}/${now ? match.deal : match.deal - 1}`;
   return [
-    match.over && h("h2.panel.winner", icon("crown"), `${best.join(" and ")} ${best.length > 1 ? "share" : "wins"} the match`),
-    h("div.list", now ? row("See what was hidden", null, replay) : row("Last round", prose(match.result), replay)),
+    match.over &&
+      h(
+        "h2.panel.winner",
+        icon("crown"),
+        `${best.join(" and ")} ${best.length > 1 ? "share" : "wins"} the match`,
+      ),
+    h(
+      "div.list",
+      now ? row("See what was hidden", null, replay) : row("Last round", prose(match.result), replay),
+    ),
   ];
 }
 
