@@ -1,6 +1,6 @@
 """Find the arms in one moment. An arm is whatever has changed and reaches in from the edge, in any colour."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -17,6 +17,7 @@ _UNSEEN_SLEEVE = 1.0
 _PEEPING = 0.5  # fingers no further in than this are doing nothing
 _WRIST_GAP = 0.5  # crossings of the edge that are closer than this are one arm's
 _FINGERTIPS = 0.15
+_LATELY_S = 0.45
 _PARKED_S = 1.5
 _RAYS = np.exp(1j * np.radians(np.arange(-81, 82, 3))).astype(np.complex64)
 _RAY_STEP_PX = 2
@@ -26,6 +27,7 @@ _RAY_STEP_PX = 2
 class Limb:
     entry: complex
     tip: complex
+    short: complex | None = None  # where it ends if it is only resting, and another arm touches it
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +49,9 @@ def find_arms(scene: Scene, card_px: float) -> Motion:
             continue
         body = filled([contour], lively)
         if count(crossing := body & scene.rim & lively):
-            motion.limbs.extend(_limbs(contour, body, _entries(scene, crossing, card_px), card_px))
+            motion.limbs.extend(_limbs(scene, contour, body, _entries(scene, crossing, card_px), card_px))
         elif (entry := _unseen_entry(scene, contour, body, card_px)) is not None:
-            motion.limbs.extend(_limbs(contour, body, [entry], card_px))
+            motion.limbs.extend(_limbs(scene, contour, body, [entry], card_px))
         elif count(moving := body & scene.moving) > _SMALLEST * card_px**2 / 2:
             motion.loose.append(_middle(moving))
     return motion
@@ -91,7 +93,7 @@ def _entries(scene: Scene, crossing: Mask, card_px: float) -> list[complex]:
     return [complex(run.mean()) for run in sorted(runs, key=len, reverse=True)]
 
 
-def _limbs(contour: Contour, body: Mask, entries: list[complex], card_px: float) -> list[Limb]:
+def _limbs(scene: Scene, contour: Contour, body: Mask, entries: list[complex], card_px: float) -> list[Limb]:
     if len(entries) == 1:
         places = places_of(contour)
         reach = np.abs(places - entries[0])
@@ -101,9 +103,19 @@ def _limbs(contour: Contour, body: Mask, entries: list[complex], card_px: float)
     limbs: list[Limb] = []
     for entry, tip in zip(entries, tips, strict=True):
         limb = Limb(entry, tip - (tip - entry) * _GAP * card_px / max(abs(tip - entry), 1.0))
+        if len(entries) > 1:
+            limb = replace(limb, short=_short_of_newcomers(scene.stillness, entry, tip, card_px))
         if not any(_are_one(limb, other, body, card_px) for other in limbs):
             limbs.append(limb)
     return limbs
+
+
+def _short_of_newcomers(ages: Image, entry: complex, tip: complex, card_px: float) -> complex | None:
+    """A resting hand ends where a passing arm, which has moved much more lately, begins."""
+    line = np.linspace(entry, tip, max(2, int(abs(tip - entry))))
+    along = ages[line.imag.astype(int), line.real.astype(int)]
+    newer = np.flatnonzero(along < np.median(along[: max(1, int(card_px))]) - _LATELY_S)
+    return complex(line[newer[0]]) if len(newer) > card_px / 2 and newer[0] > card_px / 3 else None
 
 
 def _are_one(a: Limb, b: Limb, body: Mask, card_px: float) -> bool:

@@ -13,8 +13,10 @@ _WITHIN_REACH = 1.3
 _ON_THE_CARD = 0.5  # any nearer is no better
 _CLEAR_LEAD = 0.4
 _PER_SECOND = 2.0
-_WRONG_WAY = 1.5
-_BUSY = 0.7
+_SEEN_WAY = 6.0
+_TRACED_WAY = 1.0
+_BUSY = 1.2
+_ONE_ARM = 1.5
 _EARLY_S = 0.15
 
 
@@ -30,26 +32,41 @@ def blame(
     quad: Quad,
     when: When,
     *,
-    came_from: Callable[[], complex | None] = lambda: None,
-    busy: Collection[Visit] = (),
+    way: complex | None = None,
+    trace: Callable[[], complex | None] = lambda: None,
+    busy: Collection[complex] = (),
 ) -> Blame | None:
-    """`came_from` is costly, and asked only to choose between arms. `busy` ones laid another card."""
+    """`way` is that from which the card was seen to come, and outweighs the rest.
+
+    `trace` guesses it, at some cost, and `busy` holds the entries of arms that laid another card.
+    """
     costs = {visit: cost for visit in visits if (cost := _cost(visit, quad, when)) is not None}
     if not costs:
         return None
-    way = came_from() if len(costs) > 1 else None
+    weight = _SEEN_WAY if way else _TRACED_WAY
+    way = way or (trace() if len(costs) > 1 else None)
     for visit in costs:
-        costs[visit] += _BUSY * (visit in busy)
+        costs[visit] += _BUSY * any(not are_two_arms(visit.entry, entry, quad) for entry in busy)
         if way:
-            costs[visit] += _WRONG_WAY * min(1.0, 1 - alignment(way, visit.entry - quad.centre))
+            costs[visit] += weight * min(1.0, 1 - alignment(way, visit.entry - quad.centre))
     best, *others = sorted(costs, key=costs.__getitem__)
-    rivals = [visit for visit in others if abs(visit.entry - best.entry) > 1.5 * quad.length]
+    rivals = [visit for visit in others if are_two_arms(visit.entry, best.entry, quad)]
     sure = all(costs[rival] - costs[best] >= _CLEAR_LEAD for rival in rivals)
-    times = [time for time, away in approaches(best, quad, when) if away < _WITHIN_REACH]
-    return Blame(best, sure, min(times))
+    return Blame(
+        best, sure, min(time for time, away in _approaches(best, quad, when) if away < _WITHIN_REACH)
+    )
 
 
-def approaches(visit: Visit, quad: Quad, when: When) -> list[tuple[float, float]]:
+def was_near(visit: Visit, quad: Quad, when: When) -> bool:
+    return _cost(visit, quad, when) is not None
+
+
+def are_two_arms(entry: complex, other: complex, quad: Quad) -> bool:
+    """One arm can be lost for a moment and found again, at much the same place."""
+    return abs(entry - other) > _ONE_ARM * quad.length
+
+
+def _approaches(visit: Visit, quad: Quad, when: When) -> list[tuple[float, float]]:
     """How near it was, at each time while this place was changing."""
     start, end = when.since - _EARLY_S, when.time + when.slack + _EARLY_S
     return [
@@ -64,7 +81,7 @@ def _cost(visit: Visit, quad: Quad, when: When) -> float | None:
     return min(
         (
             max(away, _ON_THE_CARD) + _PER_SECOND * abs(time - when.time)
-            for time, away in approaches(visit, quad, when)
+            for time, away in _approaches(visit, quad, when)
             if away < _WITHIN_REACH
         ),
         default=None,

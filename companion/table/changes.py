@@ -1,60 +1,33 @@
-"""Explain a settled patch: which cards came, went, moved or were turned over, and which are still held."""
+"""Explain a settled patch: which cards came, went, moved or were turned over."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import cv2
-
+from companion.table.found import Found, same_pose
+from companion.table.grip import Change, Grip
 from companion.table.layout import Layout, Placed
 from companion.table.matching import has_moved, index_changed, match
-from companion.table.patches import Patch, solid
+from companion.table.patches import Patch
 from companion.table.scene import Scene
 from companion.table.shapes import (
     Image,
     Mask,
     Quad,
-    contours,
     count,
     differs,
-    filled,
     mask_of,
-    narrowed,
     share,
-    widened,
 )
-from companion.table.sight import Found, same_pose
 
 # Distances are in card lengths, and shares are of a card's area.
 _FAINT = 0.7  # of the usual threshold
 _TOUCHED = 0.05
 _CLEARLY_NEW = 0.15
 _IN_PLACE = 0.5
-_FINGERS = 0.04
-_STRANGE_THING = 0.3
 _MARGIN = 0.1  # for the error in an outline, and for a card's shadow
 
 
-@dataclass(slots=True, eq=False)
-class Change:
-    """A card that came has only `seen`, and one that went has only `card`."""
-
-    seen: Found | None
-    card: Placed | None
-
-    @property
-    def is_a_move(self) -> bool:
-        return bool(self.seen and self.card and self.seen.face_up == self.card.face_up)
-
-    @property
-    def quads(self) -> list[Quad]:
-        return [side.quad for side in (self.seen, self.card) if side]
-
-
 class Explanation:
-    def __init__(
-        self, scene: Scene, layout: Layout, patch: Patch, found: Sequence[Found], card_px: float
-    ) -> None:
-        self._card_px = card_px
+    def __init__(self, scene: Scene, layout: Layout, patch: Patch, found: Sequence[Found]) -> None:
         self._scene, self._layout, self._patch = scene, layout, patch
         self._changed = scene.now.changed
         self._found = found
@@ -69,28 +42,8 @@ class Explanation:
         gone = self._gone(strangers, moved)
         came = self._came(strangers, gone, moved)
         changes = [change for change in moved + self._paired(came, gone) if self._is_here(change)]
-        self.strange = self._unexplained(changes)
-        self.held = self._held(changes)
-        self.changes = [change for change in changes if change not in self.held]
-
-    @property
-    def waiting(self) -> Mask:
-        return self._mask(*(quad.grown(_MARGIN) for change in self.held for quad in change.quads))
-
-    @property
-    def understood(self) -> Mask:
-        """What can now be taken as part of the table."""
-        cards = self._mask(*(quad.grown(1.5 * _MARGIN) for change in self.changes for quad in change.quads))
-        if self._patch.free and not self.held and (self._patch.overdue or not self._is_strange()):
-            cards |= self._patch.area
-        elif not self._patch.free:
-            cards &= ~self.strange
-        return cards & self._scene.still_for(0.02) & ~self.waiting
-
-    def _is_strange(self) -> bool:
-        """Whether something that is no card lies here: a cup, or a hand whose arm cannot be seen."""
-        beyond = self.strange & self._patch.area & ~self._layout.covered(_MARGIN)
-        return count(beyond) > _STRANGE_THING * self._card_px**2
+        slid = [quad for card, now in self.dragged.items() for quad in (card.quad, now)]
+        self.grip = Grip(scene, layout, patch, changes, slid)
 
     def _faint_change(self, before: Image) -> Mask:
         """An index is thin, and barely shows in the working picture when it lands on another card."""
@@ -234,44 +187,3 @@ class Explanation:
             spare, unseen_backs = ([c for c in cards if c is not card] for cards in (spare, unseen_backs))
             changes.append(Change(seen, card))
         return changes + [Change(None, card) for card in spare]
-
-    def _unexplained(self, changes: Sequence[Change]) -> Mask:
-        """Solid things beside the cards that changed: a hand, most often."""
-        quads = [quad for change in changes for quad in change.quads]
-        quads += [quad for card, slid in self.dragged.items() for quad in (card.quad, slid)]
-        reach = self._patch.area | self._mask(*(quad.grown(4 * _MARGIN) for quad in quads))
-        rest = solid(self._scene, reach) & ~self._mask(*(quad.grown(_MARGIN) for quad in quads))
-        return widened(narrowed(rest, 1), 1)
-
-    def _held(self, changes: Sequence[Change]) -> list[Change]:
-        """A card is not played until the fingers have left it, and it may yet be withdrawn."""
-        held = [change for change in changes if self._is_in_hand(change)]
-        for change in held:  # grows as it goes
-            held += [
-                other
-                for other in changes
-                if other not in held
-                and any(a.overlap(b) > _TOUCHED for a in change.quads for b in other.quads)
-            ]
-        return held
-
-    def _is_in_hand(self, change: Change) -> bool:
-        scene, area = self._scene, change.quads[0].area
-        face = self._mask(*change.quads)
-        if share(self._changed & ~scene.still_for(0.04), face) > _FINGERS:
-            return True
-        laid_face_up = change.seen and change.seen.face_up and not change.card
-        if laid_face_up and count(face & scene.in_view) < 0.85 * area:
-            return True
-        beside = self.strange & self._mask(*(quad.grown(3 * _MARGIN) for quad in change.quads))
-        if count(beside) < _FINGERS * area or (
-            self._patch.overdue and not (laid_face_up or change.is_a_move)
-        ):
-            return False
-        restless = scene.rim | ~scene.still_for(0.1)
-        for contour in contours(widened(self._changed, 1)):
-            body = filled([contour], face) & self._changed
-            joined = cv2.hasNonZero(body & face) and count(body & beside) >= _FINGERS * area
-            if joined and count(body & restless) >= _FINGERS * area / 2:
-                return True
-        return not self._patch.overdue and self._is_strange()

@@ -5,22 +5,25 @@ from functools import partial
 
 from companion.frames import Reading
 from companion.gestures import Gesture, Laid, Moved, Removed, Reread, Turned
-from companion.table.blame import Blame, approaches, blame
+from companion.table.blame import Blame, are_two_arms, blame, was_near
 from companion.table.changes import Explanation
 from companion.table.evidence import picture_of, picture_of_pile
+from companion.table.found import Found
+from companion.table.landings import Landing, in_landing_order
 from companion.table.layout import Layout, Placed
 from companion.table.looking import Looker
-from companion.table.races import Glimpse, Landing, Pile, in_landing_order, with_covered_card
+from companion.table.pile import Glimpse, Pile
+from companion.table.races import Replay
 from companion.table.scene import Scene
 from companion.table.shapes import Quad, mask_of
 from companion.table.shots import Shot
-from companion.table.sight import Found
 from companion.table.telling import Teller
 from companion.table.timing import When, came_from, when
 from companion.table.visits import Visits
 
-_OVER_THE_PILE = 0.9  # card lengths
-_LINGERS_S = 0.2
+_RACE_S = 1.2
+_REPLAY_S = 0.15
+_REPLAY_SHOTS = 6
 
 
 class Keeper:
@@ -28,20 +31,21 @@ class Keeper:
         self._scene, self._looker, self._layout = scene, looker, layout
         self._visits, self._teller = visits, teller
         self.pile = Pile()
+        self._last_face: tuple[Landing, Blame | None] | None = None
 
     def record(self, explanation: Explanation, full: Shot) -> list[Gesture]:
         """Call this before the scene adopts the patch, while it still shows how things were."""
-        changes = explanation.changes
+        changes = explanation.grip.done
         told = self._removals([change.card for change in changes if change.card and not change.seen])
         for change in changes:
             if change.card and change.seen:
                 told += self._move(change.card, change.seen, full)
-        if not explanation.held:
+        if not explanation.grip.held:
             for card, quad in explanation.dragged.items():
                 card.quad, card.marks = quad, ()
             for seen in explanation.buried:
                 self._layout.add(seen, self._scene.table, buried=True)
-        held = [change.card for change in explanation.held]
+        held = [change.card for change in explanation.grip.held]
         for seen, card in explanation.same.items():
             if card not in held:
                 told += self.reread(card, seen, full)
@@ -99,8 +103,11 @@ class Keeper:
 
     def _arrivals(self, came: list[Found], full: Shot) -> list[Gesture]:
         now = Glimpse(self._scene.now, full)
-        landings = in_landing_order([Landing(seen, self._when_landed(seen, came), now) for seen in came])
-        landings = in_landing_order(self._with_those_beneath(landings))
+        landings = in_landing_order(
+            [Landing(seen, self._when_landed(seen, came), now, seen.quad) for seen in came]
+        )
+        if landings and self._is_a_race(landings[-1]):
+            landings = Replay(self._scene, self._looker.sight, self._layout, self.pile, landings).landings
         told: list[Gesture] = []
         for landing, culprit in zip(landings, self._culprits(landings), strict=True):
             seen, timing = landing.seen, landing.when
@@ -109,13 +116,32 @@ class Keeper:
             self._looker.learn(seen, self._scene)
             laid = Laid(timing.time, card, self._teller.arm(culprit), timing.slack)
             if seen.face_up:
-                replay = tuple(
-                    map(picture_of_pile, self.pile.replay(landing, culprit.visit if culprit else None))
-                )
-                laid = replace(laid, picture=picture_of(seen.quad, landing.glimpse.shot), replay=replay)
+                picture = picture_of(landing.pictured, landing.glimpse.shot)
+                laid = replace(laid, picture=picture, replay=self._replay(landing, culprit))
                 self.pile.watch(seen.quad, self._scene)
             told.append(laid)
         return told
+
+    def _is_a_race(self, top: Landing) -> bool:
+        """Whether two arms were at the pile together, other than one that had just had its card seen."""
+        spent = self._last_face[1].visit if self._last_face and self._last_face[1] else None
+        entries = [
+            visit.entry
+            for visit in self._visits.recent
+            if visit is not spent and was_near(visit, top.seen.quad, top.when)
+        ]
+        return top.seen.face_up and any(are_two_arms(entries[0], entry, top.seen.quad) for entry in entries)
+
+    def _replay(self, landing: Landing, culprit: Blame | None) -> tuple[bytes, ...]:
+        """Pictures of this landing and the one before, if another arm made that one just now."""
+        last, self._last_face = self._last_face, (landing, culprit)
+        if not last or not landing.seen.quad.overlap(last[0].seen.quad):
+            return ()
+        start, end = last[0].when.time, landing.when.time
+        if end - start > _RACE_S or (culprit and last[1] and culprit.visit is last[1].visit):
+            return ()
+        glimpses = self.pile.between(start - _REPLAY_S / 2, end + _REPLAY_S, _REPLAY_SHOTS)
+        return tuple(picture_of_pile(glimpse.shot) for glimpse in glimpses)
 
     def _when_landed(self, seen: Found, together: list[Found]) -> When:
         """Timed by the part that no other new card shares, if there is enough of it."""
@@ -125,30 +151,16 @@ class Keeper:
         return when(self._scene, own if enough else face, self._scene.now)
 
     def _culprits(self, landings: list[Landing]) -> list[Blame | None]:
-        """From the top card down, since the top one's path is the clearest."""
-        culprits: list[Blame | None] = []
-        for landing in reversed(landings):
-            quad, time = landing.seen.quad, landing.when.time
-            busy = [culprit.visit for culprit in culprits if culprit]
-            trace = partial(came_from, self._scene.history, quad, time + landing.when.slack)
-            culprits.append(blame(self._visits.recent, quad, landing.when, came_from=trace, busy=busy))
-        return culprits[::-1]
-
-    def _with_those_beneath(self, landings: list[Landing]) -> list[Landing]:
-        """Another arm that came to the pile may have had its card covered: look at how the pile was then."""
-        if not landings or not landings[-1].seen.face_up:
-            return landings
-        top, (culprit,) = landings[-1], self._culprits(landings[-1:])
-        for visit in self._visits.recent:
-            near = [
-                time for time, away in approaches(visit, top.seen.quad, top.when) if away < _OVER_THE_PILE
-            ]
-            if near and not (culprit and culprit.visit is visit):
-                glimpses = self.pile.between(min(near), min(max(near) + _LINGERS_S, top.when.time))
-                landings = with_covered_card(
-                    self._scene, self._looker.sight, self._layout, glimpses, landings
-                )
-        return landings
+        """First the cards that were followed in, then from the top down, whose path is the clearest."""
+        culprits: dict[Landing, Blame | None] = {}
+        for landing in sorted(landings, key=lambda landing: landing.way is not None)[::-1]:
+            quad, timing = landing.seen.quad, landing.when
+            busy = [culprit.visit.entry for culprit in culprits.values() if culprit]
+            trace = partial(came_from, self._scene.history, quad, timing.time + timing.slack)
+            culprits[landing] = blame(
+                self._visits.recent, quad, timing, way=landing.way, trace=trace, busy=busy
+            )
+        return [culprits[landing] for landing in landings]
 
 
 def _is_better(new: Reading, old: Reading) -> bool:

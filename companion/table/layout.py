@@ -8,8 +8,8 @@ import cv2
 
 from companion.cards import Card
 from companion.frames import Box, Reading
+from companion.table.found import Found, Mark
 from companion.table.shapes import Image, Mask, Quad, box_of, cut, mask_of
-from companion.table.sight import Found, Mark
 
 _MOST_CARDS = 120  # two packs; the oldest are forgotten beyond that
 _LIES_ON = 0.08  # the least overlap that counts

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from companion.table.found import Found, Mark, same_pose
 from companion.table.layout import Layout, Placed
 from companion.table.patches import Patch, card_shapes, crosses_the_edge, has_left, solid
 from companion.table.scene import Scene
 from companion.table.shapes import Mask, Quad, box_of, contours, count, filled, mask_of, share, widened
 from companion.table.shots import Shot
 from companion.table.sides import Sides
-from companion.table.sight import Found, Mark, Sight, same_pose
+from companion.table.sight import Sight
 
 if TYPE_CHECKING:
     from companion.vision.recogniser import Recogniser
@@ -87,22 +88,24 @@ class Looker:
             return outlines
         shot = full.cropped(box_of(area, _INDEX_CONTEXT * sight.card_px))
         marks = sight.marks(shot)
-        found = sight.cards(outlines, marks)
+        likely = changed, changed | layout.covered(0.0)
+        found = sight.cards(outlines, marks, *likely)
         for zoom in self._other_zooms(scene, patch, touched):
             if not _is_in_doubt(found, layout, changed, sight.card_px):
                 break
             marks = _merged(marks, sight.marks(shot, zoom))
-            found = sight.cards(outlines, marks)
+            found = sight.cards(outlines, marks, *likely)
             if zoom is None and not marks:
                 self._search_from = scene.now.time + _SEARCH_AGAIN_S
         return found
 
     def look_again(self, card: Placed, layout: Layout, full: Shot, zoom: float | None) -> list[Found]:
-        shot = full.cropped(box_of(mask_of([card.quad.grown(_INDEX_CONTEXT)], layout.bare)))
+        face = mask_of([card.quad.grown(_INDEX_CONTEXT)], layout.bare)
+        shot = full.cropped(box_of(face))
         others = {other.reading.card for other in layout.cards if other.reading and other is not card}
         return [
             seen
-            for seen in self.sight.cards([], self.sight.marks(shot, zoom))
+            for seen in self.sight.cards([], self.sight.marks(shot, zoom), face)
             if seen.reading and seen.reading.card not in others and same_pose(seen.quad, card.quad)
         ]
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from companion.table.found import Found, Mark, same_pose
 from companion.table.layout import Placed
 from companion.table.shapes import Mask, Quad, alignment, mask_of, share
-from companion.table.sight import Found, Mark, same_pose
 
 # Distances are in card lengths.
 _SAME_SPOT = 0.05

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from companion.gestures import CARD_SHAPE
 from companion.table.light import shadowed
 from companion.table.scene import Scene
 from companion.table.shapes import (
@@ -44,6 +45,7 @@ class Patch:
     area: Mask
     free: bool  # of every arm
     overdue: bool
+    card_area: float
 
 
 class Patches:
@@ -52,13 +54,15 @@ class Patches:
         self._unseen = np.full_like(scene.moving, 255)
         self._unjudged = self._unseen.copy()
 
+    def reconsider(self, area: Mask) -> None:
+        self._unseen |= area
+        self._unjudged |= area
+
     def due(self, card_px: float, *, last_chance: bool = False) -> Iterator[Patch]:
         """Each patch comes up once when it settles, and once more if it is still there when overdue."""
         scene = self._scene
         if cv2.hasNonZero(scene.moving):
-            stirred = widened(scene.moving, 2 * _GAP * card_px)
-            self._unseen |= stirred
-            self._unjudged |= stirred
+            self.reconsider(widened(scene.moving, 2 * _GAP * card_px))
         patience = _SETTLED_S if last_chance else PATIENCE_S
         fresh: Mask = scene.now.changed & self._unseen & scene.still_for(_SETTLED_S)
         stale: Mask = scene.now.changed & self._unjudged & scene.still_for(patience)
@@ -80,7 +84,7 @@ class Patches:
         if not cv2.hasNonZero(changed & scene.rim) and share(scene.still_for(_SETTLED_S), changed) > 0.97:
             overdue = share(stale, changed) > 0.9
             if overdue or count(fresh & body) >= _SPECK * card_px**2:
-                yield Patch(body, True, overdue)
+                yield Patch(body, True, overdue, CARD_SHAPE * card_px**2)
             return
         waiting = changed & self._unjudged
         settled = waiting & scene.still_for(_SETTLED_BY_AN_ARM_S)
@@ -91,7 +95,7 @@ class Patches:
                 area = filled([contour], body)
                 large = count(area & candidates & self._unjudged) >= _PART_OF_A_CARD * card_px**2
                 if large and self._stands_alone(contour, waiting & ~settled, card_px, overdue):
-                    yield Patch(area, False, overdue)
+                    yield Patch(area, False, overdue, CARD_SHAPE * card_px**2)
 
     def _stands_alone(self, contour: Contour, restless: Mask, card_px: float, overdue: bool) -> bool:
         """Not the inside of a moving arm, nor an arm that has only paused."""
@@ -137,11 +141,13 @@ def solid(scene: Scene, area: Mask) -> Mask:
     return changed
 
 
-def leftovers(scene: Scene, card_px: float, spared: Mask) -> Mask:
-    """Changes that are no cards: specks, things that have come to stay, and where a resting arm lay."""
-    changed = scene.now.changed
+def leftovers(scene: Scene, card_px: float, cards: Mask, waiting: Mask) -> Mask:
+    """Changes that are no cards: specks, shadows, things that have come to stay, and where an arm lay."""
+    changed, spared = scene.now.changed, cards | waiting
     specks = [c for c in contours(widened(changed, 2)) if cv2.contourArea(c) < 3 * _SPECK * card_px**2]
     found: Mask = filled(specks, changed) & scene.still_for(PATIENCE_S / 2) | scene.furniture() & ~spared
+    lasting = changed & scene.still_for(1.3 * PATIENCE_S) & ~waiting
+    found |= lasting & ~solid(scene, lasting)
     for contour in contours(changed & scene.still_for(_SETTLED_BY_AN_ARM_S)):
         if cv2.contourArea(contour) > _SPECK * card_px**2:
             area = filled([contour], changed)

@@ -1,154 +1,205 @@
-"""Cards that land on one pile before the hands have left: which lies on top, and which lies unseen below."""
+"""Cards that land on one pile before the hands leave: replay the pile, and follow each card in by name."""
 
-from collections import deque
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 
-from companion.frames import Box, Frame
+from companion.cards import Card
+from companion.table.found import Found, Mark, same_pose
+from companion.table.landings import Landing, in_landing_order
 from companion.table.layout import Layout
-from companion.table.scene import Moment, Scene
-from companion.table.shapes import Quad, box_of, count, cut, differs, mask_of, share
+from companion.table.pile import Glimpse, Pile
+from companion.table.scene import Scene
+from companion.table.shapes import Image, Quad, box_of, count, cut, differs, mask_of, share
 from companion.table.shots import Shot
-from companion.table.sight import Found, Sight, same_pose
-from companion.table.timing import When, when
-from companion.table.visits import Visit
+from companion.table.sight import Sight
+from companion.table.timing import When
 
-_RACE_S = 1.2
-_AT_REST = 0.15  # card lengths from where it was last seen
-_KEPT_S = 2.0
-_MOST_SHOTS = 48
-_CARD_PX = 220  # no finer than this is kept
-_AROUND = 0.6  # card lengths round the pile's top card
-_STIRRED = 0.02  # of the picture of the pile
-_MOST_READS = 4
-_SLIVER = 0.04  # of a card
-_REPLAY_SHOTS = 6
-_REPLAY_S = 0.15
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Glimpse:
-    moment: Moment
-    shot: Shot
+# Distances are in card lengths, and shares are of a card's area.
+_APPROACH_S = 0.9
+_READS_BEFORE = 12
+_CLOSE_READS = 6  # of one picture after another, once a card has been seen on its way
+_READS_AFTER = 4
+_DIFFERENT = 0.04
+_AT_REST = 0.12
+_OVER_THE_PILE = 0.8
+_ON_ITS_WAY = 0.22
+_FAR_OUT = 0.5
+_WITHIN_A_LUNGE = 1.5
+_LUNGE_S = 0.15
+_SLIVER = 0.02
+_INDEX_PX = (14, 24)
+_SAME_INDEX = 0.8  # correlation
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Landing:
+class _Step(NamedTuple):
+    glimpse: Glimpse
     seen: Found
-    when: When
-    glimpse: Glimpse  # in which it was read
 
 
-class Pile:
-    """Recent pictures of the place where the last face-up card landed, taken while something moves there."""
+class Replay:
+    """`landings` are the new cards as they show now, and become all those that landed."""
 
-    def __init__(self) -> None:
-        self._box: Box | None = None
-        self._largest_scale = 1.0
-        self._last: tuple[Landing, Visit | None] | None = None
-        self._glimpses: deque[Glimpse] = deque(maxlen=_MOST_SHOTS)
+    def __init__(
+        self, scene: Scene, sight: Sight, layout: Layout, pile: Pile, landings: Sequence[Landing]
+    ) -> None:
+        self._scene, self._sight, self._pile = scene, sight, pile
+        self._heap = mask_of([card.quad for card in layout.cards if card.face_up], scene.table)
+        self._old = {card.name for card in layout.cards}
+        self._paths: dict[Card | None, list[_Step]] = defaultdict(list)  # latest first
+        top = landings[-1]
+        self._read_back(top.seen.quad, self._timed(top.seen, top.glimpse, top.when, []))
+        names = {landing.seen.name for landing in landings}
+        shown = in_landing_order([self._followed(landing) for landing in landings])
+        covered = [self._covered(path, shown) for name, path in self._paths.items() if name not in names]
+        found = [landing for landing in covered if landing]
+        unread = [one for one in shown[:-1] if found and not one.seen.name]
+        self.landings = in_landing_order([one for one in (*found, *shown) if one not in unread])
 
-    def watch(self, quad: Quad, scene: Scene) -> None:
-        self._box = box_of(mask_of([quad], scene.table), _AROUND * quad.length)
-        self._largest_scale = _CARD_PX / quad.length
+    def _read_back(self, top: Quad, timing: When) -> None:
+        glimpses = self._different(top, timing.time + timing.slack)
+        position = close_reads = 0
+        for _ in range(_READS_BEFORE):
+            if position >= len(glimpses):
+                return
+            for seen in self._new_cards(glimpses[position]):
+                self._paths[seen.name].append(_Step(glimpses[position], seen))
+            reaches = [abs(_way(path, top) or 0) / top.length for path in self._paths.values()]
+            if len(reaches) > 1 and min(reaches) > _FAR_OUT:
+                return
+            close_reads += any(reaches)
+            position += 1 if position < 2 or 0 < close_reads < _CLOSE_READS else 2
 
-    def see(self, scene: Scene, frame: Frame) -> None:
-        while self._glimpses and self._glimpses[0].moment.time < scene.now.time - _KEPT_S:
-            self._glimpses.popleft()
-        if self._box and count(moving := cut(scene.moving, self._box)) > _STIRRED * moving.size:
-            shot = Shot.full(frame, scene.steadier.warp).cropped(self._box)
-            self._glimpses.append(Glimpse(scene.now, shot.kept(self._largest_scale)))
+    def _different(self, top: Quad, until: float) -> list[Glimpse]:
+        """Latest first, leaving out pictures in which the pile looks as it does in the next."""
+        box = box_of(mask_of([top.grown(0.4)], self._scene.table))
+        later, different = self._scene.now, []
+        for glimpse in reversed(self._pile.between(until - _APPROACH_S, until - 1e-3)):
+            pictures = cut(glimpse.moment.picture, box), cut(later.picture, box)
+            if count(differs(*pictures, 2 * self._scene.threshold)) > _DIFFERENT * top.area:
+                different.append(glimpse)
+                later = glimpse.moment
+        return different
 
-    def between(self, start: float, end: float) -> list[Glimpse]:
-        return [glimpse for glimpse in self._glimpses if start <= glimpse.moment.time <= end]
+    def _new_cards(self, glimpse: Glimpse) -> list[Found]:
+        changed = glimpse.moment.changed
+        cards = self._sight.cards([], self._sight.marks(glimpse.shot), changed, changed | self._heap)
+        return [
+            c for c in cards if c.name not in self._old and share(changed, mask_of([c.quad], changed)) > 0.15
+        ]
 
-    def replay(self, landing: Landing, by: Visit | None) -> list[Shot]:
-        """Pictures of this landing and the one before, if another arm made that one just now."""
-        last, self._last = self._last, (landing, by)
-        if not last or last[1] is by or landing.seen.quad.overlap(last[0].seen.quad) == 0:
-            return []
-        start, end = last[0].when.time, landing.when.time
-        glimpses = self.between(start - _REPLAY_S / 2, end + _REPLAY_S) if end - start < _RACE_S else []
-        return [glimpse.shot for glimpse in _spread(glimpses, _REPLAY_SHOTS)]
+    def _followed(self, landing: Landing) -> Landing:
+        """A card that still shows. One that is partly covered is pictured from before it was."""
+        path, rest = self._paths.get(landing.seen.name, []), landing.seen.quad
+        settled = [step for step in path if step.seen.quad.away_from(rest) < _AT_REST]
+        glimpse, seen = (
+            settled[-1] if settled and len(landing.seen.marks) < 2 else (landing.glimpse, landing.seen)
+        )
+        landing = replace(landing, when=self._timed(seen, glimpse, landing.when, path), way=_way(path, rest))
+        clearest = _clearest(path) if path and len(landing.seen.marks) < 2 else None
+        if clearest and clearest.seen.marks[0].reading.sure:
+            return replace(landing, glimpse=clearest.glimpse, pictured=clearest.seen.quad)
+        return landing
+
+    def _covered(self, path: list[_Step], shown: Sequence[Landing]) -> Landing | None:
+        """A card that came to the pile, was not seen to go away, and is not there to be seen now."""
+        (glimpse, last), top = path[0], shown[-1]
+        away = top.seen.quad.away_from(last.quad)
+        if away > _WITHIN_A_LUNGE or self._is_a_misread(path, shown) or self._went_away(last, top):
+            return None
+        proved = last.quad.overlap(top.seen.quad) > 0.6 or self._shows_an_edge(shown)
+        if away > _OVER_THE_PILE and not proved:
+            return None
+        if away < _ON_ITS_WAY * 1.5:
+            rest, timing = last.quad, self._timed(last, glimpse, top.when, path)
+        else:
+            rest = last.quad.shifted(top.seen.quad.centre - last.quad.centre)
+            timing = self._between(path, rest, min(top.when.time, glimpse.time + _LUNGE_S), top.when.since)
+        best = _clearest(path)
+        marks = [
+            replace(m, reading=replace(m.reading, sure=m.reading.sure and proved)) for m in best.seen.marks
+        ]
+        seen = replace(best.seen, quad=rest, marks=tuple(marks))
+        return Landing(seen, timing, best.glimpse, best.seen.quad, _way(path, rest), covered=True)
+
+    def _is_a_misread(self, path: Sequence[_Step], shown: Sequence[Landing]) -> bool:
+        """Blur can give one card two names: the one that is seen less goes."""
+        if not any(step.seen.is_credible for step in path):
+            return True
+        glimpse, seen = path[0]
+        for other in self._paths.values():
+            if len(other) > len(path) and any(
+                s.glimpse is glimpse and same_pose(s.seen.quad, seen.quad) for s in other
+            ):
+                return True
+        beside = any(step.glimpse is glimpse for one in shown for step in self._paths.get(one.seen.name, ()))
+        return len(path) == 1 and not beside and any(same_pose(seen.quad, one.seen.quad) for one in shown)
+
+    def _went_away(self, last: Found, top: Landing) -> bool:
+        after = self._pile.between(top.when.time, self._scene.now.time, _READS_AFTER + 2)[1:-1]
+        return any(
+            seen.name == last.name and top.seen.quad.away_from(seen.quad) > _FAR_OUT
+            for glimpse in after
+            for seen in self._new_cards(glimpse)
+        )
+
+    def _shows_an_edge(self, shown: Sequence[Landing]) -> bool:
+        """Whether the pile has changed anywhere that the cards which show do not account for."""
+        scene, top = self._scene, shown[-1].seen.quad
+        known = mask_of(
+            [landing.seen.quad.grown(0.04) for landing in shown if landing.seen.name], scene.table
+        )
+        return count(mask_of([top.grown(0.4)], known) & ~known & scene.now.changed) > _SLIVER * top.area
+
+    def _timed(self, seen: Found, glimpse: Glimpse, rough: When, path: Sequence[_Step]) -> When:
+        """Hands can hide most of a card long after it has landed, but one index is enough to time it."""
+        settled = [n for n, step in enumerate(path) if step.seen.quad.away_from(seen.quad) < _AT_REST]
+        coming = path[max(settled, default=-1) + 1 :]
+        indices = [(mark, _index(glimpse.shot, mark)) for mark in seen.marks]
+        at_rest = rough.time + rough.slack
+        for earlier in self._pile.between(
+            coming[0].glimpse.time + 1e-3 if coming else rough.since, glimpse.time
+        ):
+            if any(_alike(_index(earlier.shot, mark), index) for mark, index in indices):
+                at_rest = earlier.time if earlier.time < at_rest + _LUNGE_S / 2 else at_rest
+                break
+        return self._between(coming, seen.quad, at_rest, rough.since)
+
+    def _between(self, coming: Sequence[_Step], rest: Quad, at_rest: float, since: float) -> When:
+        """When a card landed that was last seen on its way in these steps, and lay still by `at_rest`."""
+        times = [moment.time for moment in self._scene.history]
+        earliest = max((time for time in times if time < at_rest - 1e-3), default=at_rest)
+        if coming:
+            earliest, at_rest = coming[0].glimpse.time, max(at_rest, coming[0].glimpse.time)
+            latest = earliest + _LUNGE_S
+            if len(coming) > 1:
+                left, before = (step.seen.quad.away_from(rest) for step in coming[:2])
+                if before > left:  # it may be slowing to a stop, which would take twice as long
+                    latest = min(
+                        latest, earliest + 2 * left * (earliest - coming[1].glimpse.time) / (before - left)
+                    )
+            at_rest = min(at_rest, min((time for time in times if time >= latest - 1e-3), default=at_rest))
+        return When(min(since, earliest), (earliest + at_rest) / 2, (at_rest - earliest) / 2)
 
 
-def with_covered_card(
-    scene: Scene, sight: Sight, layout: Layout, glimpses: Sequence[Glimpse], landings: list[Landing]
-) -> list[Landing]:
-    """Add a card that these pictures show and the top one has since covered, or see one of those better."""
-    *lower, top = landings
-    known = {card.name for card in layout.cards} | {top.seen.name}
-    for glimpse in _spread(_stillest(glimpses, top.seen.quad), _MOST_READS):
-        for seen in sight.cards([], sight.marks(glimpse.shot)):
-            twin = next((landing for landing in lower if landing.seen.name == seen.name), None)
-            if seen.name in known or seen.quad.overlap(top.seen.quad) < 0.2:
-                continue
-            if twin and twin.glimpse is top.glimpse and seen.quad.away_from(twin.seen.quad) < _AT_REST:
-                seen = replace(seen, marks=twin.seen.marks) if twin.seen.marks[0].reading.sure else seen
-            elif twin or not _stayed(scene, seen, glimpse.moment, [one.seen.quad for one in landings]):
-                continue
-            timing = when(scene, mask_of([seen.quad], scene.table), glimpse.moment)
-            unread = [one for one in lower if one.seen.name is None and same_pose(one.seen.quad, seen.quad)]
-            return [Landing(seen, timing, glimpse), *(one for one in landings if one not in (twin, *unread))]
-    return landings
+def _way(path: Sequence[_Step], rest: Quad) -> complex | None:
+    furthest = max((step.seen.quad.centre - rest.centre for step in path), key=abs, default=0j)
+    return furthest if abs(furthest) > _ON_ITS_WAY * rest.length else None
 
 
-def in_landing_order(landings: Sequence[Landing]) -> list[Landing]:
-    """By time, unless the way they lie says otherwise: then the times are in doubt, and say so."""
-    ordered = sorted(landings, key=lambda landing: landing.when.time)
-    for _ in ordered:
-        for n in range(len(ordered) - 1):
-            first, second = ordered[n : n + 2]
-            if _lies_on(first, second) > _lies_on(second, first):
-                slack = max(second.when.slack, second.when.time - first.when.time)
-                ordered[n : n + 2] = replace(second, when=replace(first.when, slack=slack)), first
-    return ordered
+def _clearest(path: Sequence[_Step]) -> _Step:
+    return max(path, key=lambda step: step.seen.marks[0].merit)
 
 
-def _lies_on(upper: Landing, lower: Landing) -> int:
-    """The weight of evidence: the upper card's indices show, and the lower one's are hidden by it."""
-    if lower.glimpse.moment.time < upper.glimpse.moment.time:
-        return 4
-    if upper.glimpse.moment.time < lower.glimpse.moment.time:
-        return 0
-    over, under = upper.seen, lower.seen
-    showing = sum(under.quad.holds(mark.centre, 0.85) for mark in over.marks)
-    far_corner_hidden = len(under.marks) == 1 and over.quad.holds(
-        2 * under.quad.centre - under.marks[0].centre
+def _index(shot: Shot, mark: Mark) -> Image:
+    patch = shot.squared(
+        Quad(mark.centre, mark.up * mark.length * 0.6, mark.up * mark.length * 0.35j), _INDEX_PX
     )
-    return showing + far_corner_hidden
+    return cv2.blur(patch[..., 1], (3, 3))
 
 
-def _stayed(scene: Scene, seen: Found, then: Moment, tops: Sequence[Quad]) -> bool:
-    """A card that was held over the pile and withdrawn leaves no edge showing."""
-    quad = seen.quad
-    face = mask_of([quad.grown(0.03)], scene.table)
-    telling = face & differs(then.picture, scene.table, 2 * scene.threshold)
-    if count(telling) < 0.1 * quad.area:
-        return False
-    sliver = telling & ~mask_of([top.grown(0.04) for top in tops], face)
-    if count(sliver) < _SLIVER * quad.area:
-        return seen.is_credible
-    return (
-        share(scene.now.changed & ~differs(then.picture, scene.now.picture, 2 * scene.threshold), sliver)
-        > 0.3
-    )
-
-
-def _stillest(glimpses: Sequence[Glimpse], quad: Quad) -> list[Glimpse]:
-    """The half in which the pile moved least, since a card is sharp once it has stopped."""
-    if len(glimpses) <= _MOST_READS:
-        return list(glimpses)
-    box = box_of(mask_of([quad], glimpses[0].moment.picture))
-    pictures = [cut(glimpse.moment.picture, box) for glimpse in glimpses]
-    stir = [cv2.norm(a, b, cv2.NORM_L1) for a, b in zip(pictures, [pictures[1], *pictures], strict=False)]
-    calmest = sorted(range(len(glimpses)), key=stir.__getitem__)[: max(_MOST_READS, len(glimpses) // 2)]
-    return [glimpses[n] for n in sorted(calmest)]
-
-
-def _spread(glimpses: Sequence[Glimpse], most: int) -> list[Glimpse]:
-    if len(glimpses) <= most:
-        return list(glimpses)
-    return [glimpses[round(n * (len(glimpses) - 1) / (most - 1))] for n in range(most)]
+def _alike(one: Image, other: Image) -> bool:
+    return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] > _SAME_INDEX)

@@ -85,6 +85,11 @@ class Scene:
             cv2.threshold(self._stillness, round(seconds / _TICK_S) - 1, 255, cv2.THRESH_BINARY)[1]
         )
 
+    @property
+    def stillness(self) -> Image:
+        """For each pixel, in seconds."""
+        return self._stillness * np.float32(_TICK_S)
+
     def adopt(self, area: Mask) -> None:
         """Take what lies in this area as part of the table."""
         if not count(area):

@@ -6,8 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from companion.table.found import Found
 from companion.table.shapes import Image, Quad, mask_of
-from companion.table.sight import Found
 
 _REMEMBERED = 12
 _ENOUGH = 3

@@ -1,76 +1,27 @@
-"""Ask the recogniser about a piece of the table, and put its indices and outlines together into cards."""
+"""Ask the recogniser about a piece of the table, at the scale that the deck has shown."""
 
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from itertools import combinations
 from statistics import median
 from typing import TYPE_CHECKING
 
-from companion.cards import JOKER, Card
+from companion.cards import JOKER
 from companion.frames import SMALL_SIDE, Box, Picture, Reading, Sighting
-from companion.table.shapes import Quad, alignment
+from companion.table.found import CLEAR_OUTLINE, Found, Mark
+from companion.table.printing import Printing
+from companion.table.shapes import Mask, Quad
 from companion.table.shots import Shot
 
 if TYPE_CHECKING:
     from companion.vision.recogniser import Recogniser
 
 _USUAL_CARD = 0.1  # of the picture's long side, until a card has been seen
-_USUAL_INDEX = 0.19  # of a card's length
-_USUAL_CORNER = (-0.78, 0.76)  # where an index lies on its card, as for `Quad.at`
 _REMEMBERED = 15
-_PARALLEL = 0.93
 _FAINTEST_INDEX = 0.4
 _CLEAR_INDEX = 0.6
-_APART = 0.2  # card lengths between the middles of two cards that can be told apart by their outlines
 _SAME_SIZE = 1.3
-_CLEAR_OUTLINE = 0.5
-_UNREAD_OUTLINE = 0.6
-
-
-@dataclass(frozen=True, slots=True)
-class Mark:
-    """A corner index, in the working picture."""
-
-    reading: Reading
-    centre: complex
-    up: complex
-    length: float
-
-    @property
-    def merit(self) -> tuple[bool, float]:
-        return self.reading.sure, self.reading.confidence
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Found:
-    quad: Quad
-    face_up: bool
-    marks: tuple[Mark, ...] = ()  # the best first
-    outlined: float = 0.0  # the confidence of its outline, if it has one
-
-    @property
-    def reading(self) -> Reading | None:
-        if not self.marks:
-            return None
-        best = self.marks[0].reading
-        rivals = [mark.reading for mark in self.marks if mark.reading.card != best.card]
-        if rivals and (rivals[0].sure or not best.sure):
-            return replace(best, sure=False, runner_up=rivals[0].card)
-        return best
-
-    @property
-    def name(self) -> Card | None:
-        return self.reading.card if self.reading else None
-
-    @property
-    def is_credible(self) -> bool:
-        """One doubtful index, or a faint outline, may be a pip or a pattern in the cloth."""
-        if self.reading:
-            return self.reading.sure or len(self.marks) > 1 or self.outlined >= _CLEAR_OUTLINE
-        return self.outlined >= (_UNREAD_OUTLINE if self.face_up else _CLEAR_OUTLINE)
 
 
 class Sight:
@@ -79,15 +30,14 @@ class Sight:
     def __init__(self, recogniser: "Recogniser") -> None:
         self._recogniser = recogniser
         self._lengths: deque[float] = deque(maxlen=_REMEMBERED)
-        self._indices: deque[tuple[float, float, float]] = deque(maxlen=_REMEMBERED)
+        self._indices: deque[tuple[float, float, float, int]] = deque(maxlen=_REMEMBERED)
         self.card_px = _USUAL_CARD * SMALL_SIDE / 2
         self.sized = False
-        self._index = _USUAL_INDEX
-        self._corner = _USUAL_CORNER
+        self._printing = Printing()
 
     @property
     def knows_indices(self) -> bool:
-        return bool(self._indices)
+        return self._printing.known
 
     def is_usual_size(self, quad: Quad) -> bool:
         return self.sized and 1 / _SAME_SIZE < quad.length / self.card_px < _SAME_SIZE
@@ -117,7 +67,7 @@ class Sight:
         if zoom is None:
             sightings = indices_of_any_size(self._recogniser, shot.picture)
         else:
-            index_px = self._index * self.card_px * shot.scale * zoom
+            index_px = self._printing.index * self.card_px * shot.scale * zoom
             sightings = self._recogniser.indices(shot.picture, index_px=index_px)
         marks = []
         for sighting in sightings:
@@ -127,96 +77,22 @@ class Sight:
             marks.append(Mark(sighting.reading, centre, up / abs(up), sighting.length / shot.scale))
         return [mark for mark in marks if _is_worth_having(mark.reading)]
 
-    def cards(self, outlines: Sequence[Found], marks: Sequence[Mark]) -> list[Found]:
-        spare = list(outlines)
-        cards: list[Found] = []
-        for group in self._groups(marks):
-            owner = next((card for card in cards if self._is_far_corner(group, card)), None)
-            if owner:
-                cards[cards.index(owner)] = replace(owner, marks=owner.marks + group)
-                continue
-            guess = self._quad_from(group)
-            outline = min(spare, key=lambda o: self._misfit(o, group), default=None)
-            if outline and self._misfit(outline, group) < 1:
-                spare.remove(outline)
-                quad = _facing(outline.quad, group[0].up)
-                # Two opposite indices give the middle better than an outline on a pile does.
-                quad = replace(quad, centre=guess.centre) if self._diagonal(group) and self._indices else quad
-                cards.append(Found(quad, True, group, outline.outlined))
-            else:
-                cards.append(Found(guess, True, group))
-        return cards + [o for o in spare if all(o.quad.away_from(card.quad) > _APART for card in cards)]
+    def cards(self, outlines: Sequence[Found], marks: Sequence[Mark], *likely: Mask) -> list[Found]:
+        return self._printing.cards(outlines, marks, self.card_px, likely)
 
     def learn(self, card: Found) -> None:
         clear = [mark for mark in card.marks if mark.reading.confidence >= _CLEAR_INDEX]
-        if card.outlined >= _CLEAR_OUTLINE or (card.outlined and clear):
+        if card.outlined >= CLEAR_OUTLINE or (card.outlined and clear):
             self._lengths.append(card.quad.length)
             self.card_px, self.sized = median(self._lengths), True
             for mark in clear:
                 x, y = card.quad.local(mark.centre)
-                self._indices.append((mark.length / card.quad.length, -abs(x), abs(y)))
+                self._indices.append((mark.length / card.quad.length, -abs(x), abs(y), len(clear)))
         elif clear and not self.sized:
-            self.card_px = clear[0].length / self._index
+            self.card_px = clear[0].length / self._printing.index
         if self._indices:
-            self._index, x, y = (median(values) for values in zip(*self._indices, strict=True))
-            self._corner = x, y
-
-    def _groups(self, marks: Sequence[Mark]) -> list[tuple[Mark, ...]]:
-        groups: list[list[Mark]] = []
-        for mark in sorted(marks, key=lambda mark: mark.merit, reverse=True):
-            for group in groups:
-                near = abs(mark.centre - group[0].centre) < 1.5 * self.card_px
-                in_line = abs(alignment(mark.up, group[0].up)) > _PARALLEL - 0.1
-                if near and in_line and mark.reading.card == group[0].reading.card:
-                    group.append(mark)
-                    break
-            else:
-                groups.append([mark])
-        return [tuple(group) for group in groups]
-
-    def _is_far_corner(self, group: tuple[Mark, ...], card: Found) -> bool:
-        """Whether a doubtful index is only another corner of a card that was read better."""
-        mark = group[0]
-        if mark.reading.sure or len(group) > 1 or any(abs(m.centre - mark.centre) < 1 for m in card.marks):
-            return False
-        opposite = 2 * card.quad.centre - card.marks[0].centre
-        facing = alignment(mark.up, card.marks[0].up) < -_PARALLEL
-        return facing and abs(mark.centre - opposite) < 0.15 * card.quad.length
-
-    def _quad_from(self, group: tuple[Mark, ...]) -> Quad:
-        quad = Quad.upright(0, group[0].up * self.card_px / 2)
-        corner = quad.at(*self._corner)
-        if pair := self._diagonal(group):
-            a, b = pair
-            length = self.card_px * abs(a.centre - b.centre) / abs(2 * corner)
-            up = (a.up - b.up) / abs(a.up - b.up) * length / 2
-            return _facing(Quad.upright((a.centre + b.centre) / 2, up), group[0].up)
-        leftmost = min(group, key=lambda mark: ((mark.centre - group[0].centre) / quad.right).real)
-        return quad.shifted((leftmost if alignment(leftmost.up, quad.up) > 0 else group[0]).centre - corner)
-
-    def _diagonal(self, group: tuple[Mark, ...]) -> tuple[Mark, Mark] | None:
-        """Some decks have an index in all four corners, and some one in the middle of each end."""
-        for a, b in combinations(group, 2):
-            aslant = abs(alignment(a.centre - b.centre, a.up - b.up)) < 0.97 or abs(self._corner[0]) < 0.4
-            if alignment(a.up, b.up) < 0 and aslant and alignment(a.centre - b.centre, a.up) > 0.5:
-                return a, b
-        return None
-
-    def _misfit(self, outline: Found, group: tuple[Mark, ...]) -> float:
-        """Below 1 when these indices lie where this outline's would."""
-        worst = 0.0 if outline.face_up else 0.5
-        for mark in group:
-            quad = _facing(outline.quad, mark.up)
-            x, y = quad.local(mark.centre)
-            # Until the deck is known, its index may be anywhere along the top.
-            wanted = -self._corner[0] if self._indices else min(abs(x), -_USUAL_CORNER[0])
-            off = abs(complex(abs(x) - wanted, 1.4 * (y - self._corner[1]))) / (
-                0.45 if self._indices else 0.6
-            )
-            worst = max(
-                worst, off + (0.2 if x > 0.4 else 0.0), (1 - alignment(quad.up, mark.up)) / (1 - _PARALLEL)
-            )
-        return worst
+            index, x, y, corners = (median(values) for values in zip(*self._indices, strict=True))
+            self._printing = Printing(True, index, (x, y), four_indices=corners > 2)
 
 
 def indices_of_any_size(recogniser: "Recogniser", picture: Picture) -> list[Sighting]:
@@ -231,11 +107,3 @@ def indices_of_any_size(recogniser: "Recogniser", picture: Picture) -> list[Sigh
 def _is_worth_having(reading: Reading) -> bool:
     """Print and patterns often pass for a doubtful joker."""
     return reading.confidence >= _FAINTEST_INDEX and (reading.sure or reading.card != JOKER)
-
-
-def same_pose(a: Quad, b: Quad) -> bool:
-    return a.away_from(b) < _APART and a.turned_from(b) < 0.3
-
-
-def _facing(quad: Quad, up: complex) -> Quad:
-    return quad if alignment(quad.up, up) >= 0 else Quad(quad.centre, -quad.up, -quad.right)

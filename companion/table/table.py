@@ -14,7 +14,7 @@ from companion.table.layout import Layout, Placed
 from companion.table.looking import Looker
 from companion.table.patches import Patch, Patches, has_left, leftovers
 from companion.table.scene import Scene
-from companion.table.shapes import count, mask_of, share, widened
+from companion.table.shapes import count, mask_of, narrowed, share, widened
 from companion.table.shots import Shot
 from companion.table.telling import Teller
 from companion.table.view import View
@@ -109,8 +109,9 @@ class Table:
         if frame.time - self._tidied_at >= _TIDY_S and count(self._scene.now.changed):
             self._tidied_at = frame.time
             self._waiting &= widened(self._scene.now.changed, self._card_px / 2)
-            spared = self._waiting | self._layout.covered(0.0)
-            self._scene.adopt(leftovers(self._scene, self._card_px, spared))
+            rubbish = leftovers(self._scene, self._card_px, self._layout.covered(0.0), self._waiting)
+            self._scene.adopt(rubbish)
+            self._patches.reconsider(widened(narrowed(rubbish, 1), self._card_px))
         return told + self._teller.pauses_and_withdrawals(self._card_px, last_chance=last_chance)
 
     def _settle(self, patch: Patch, small: Shot, full: Shot) -> list[Gesture]:
@@ -119,12 +120,12 @@ class Table:
             return []
         layout.remember_bare(scene.table)
         found = self._looker.look(scene, layout, patch, small, full)
-        explanation = Explanation(scene, layout, patch, found, self._card_px)
-        told = self._keeper.record(explanation, full)
-        self._waiting = self._waiting & ~patch.area | explanation.waiting
-        vacated = not explanation.changes and has_left(scene, patch.area)
-        scene.adopt(patch.area & ~self._waiting if vacated else explanation.understood)
-        fresh = [change.seen.quad for change in explanation.changes if change.seen]
+        explanation = Explanation(scene, layout, patch, found)
+        told, grip = self._keeper.record(explanation, full), explanation.grip
+        self._waiting = self._waiting & ~patch.area | grip.waiting
+        vacated = not grip.done and has_left(scene, patch.area)
+        scene.adopt(patch.area & ~self._waiting if vacated else grip.understood)
+        fresh = [change.seen.quad for change in grip.done if change.seen]
         for card in layout.cards:
             if card.is_doubtful and card.quad in fresh:
                 self._doubtful += [(scene.now.time + wait, zoom, card) for wait, zoom in _SECOND_LOOKS]

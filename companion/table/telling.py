@@ -16,6 +16,7 @@ from companion.table.visits import Stop, Visit, Visits
 
 # Distances are in card lengths.
 _WELL_IN = 0.9  # a pause nearer the edge than this, and on no card, is a resting hand's
+_ON_A_CARD = 0.3
 _AT_THE_CARD = 0.9
 _LEEWAY_S = 0.25  # for the hand to get clear of a place, and for a thrown card to land
 _LONGEST_WAIT_S = 1.4
@@ -94,7 +95,10 @@ class Teller:
         card = self._layout.top_at(stop.place)
         offset = stop.place - self._middle
         depth = min(self._middle.real - abs(offset.real), self._middle.imag - abs(offset.imag))
-        if depth < (_WELL_IN / 2 if card else _WELL_IN) * card_px:
+        if depth < (_ON_A_CARD * card.quad.length if card else _WELL_IN * card_px):
+            return []
+        last, visit.told = visit.told, stop
+        if card and last and stop.start - last.end < _LEEWAY_S and self._layout.top_at(last.place) is card:
             return []
         took = self._took(visit, stop, card) if card and not card.face_up else None
         on = card.id if card else None

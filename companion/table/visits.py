@@ -41,6 +41,7 @@ class Visit:
     deepest: Step
     flight: deque[Step] = field(default_factory=deque)  # of what it threw
     stops: list[Stop] = field(default_factory=list)  # that are over and not yet reported
+    told: Stop | None = None  # the last that was
     over: bool = False
     reported: bool = False
     _dwell: Stop | None = None
@@ -126,10 +127,14 @@ class Visits:
 
         near = [visit for visit in waiting if abs(visit.steps[-1].entry - step.entry) < _SAME_ARM * card_px]
         if not near:
+            step = Step(time, limb.short or limb.tip, limb.entry)
             self.recent.append(Visit(next(self._ids), deque([step]), step, _furthest=step))
             return
         visit = min(near, key=cost)
         waiting.remove(visit)
+        last = visit.steps[-1].tip
+        if limb.short and abs(limb.short - last) < _ONE_STOP * card_px < abs(limb.tip - last) / 2:
+            step = Step(time, limb.short, limb.entry)
         visit.advance(step, card_px)
         if _depth(step) < _AT_THE_EDGE * card_px < _depth(visit.deepest) / 1.5:
             visit.end(card_px)

@@ -1,0 +1,115 @@
+"""A card is not played until the fingers have left it, since it may yet be withdrawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from companion.table.found import Found
+from companion.table.layout import Layout, Placed
+from companion.table.patches import Patch, solid
+from companion.table.scene import Scene
+from companion.table.shapes import Mask, Quad, contours, count, filled, mask_of, narrowed, share, widened
+
+# Distances are in card lengths, and shares are of a card's area.
+_MARGIN = 0.1  # for the error in an outline, and for a card's own shadow
+_BESIDE = 0.3
+_FINGERS = 0.04
+_OVERLAPS = 0.05
+_STRANGE_THING = 0.4
+_FACE_IN_VIEW = 0.85
+_BACK_IN_VIEW = 0.6
+_WRIST = 0.3
+
+
+@dataclass(slots=True, eq=False)
+class Change:
+    """A card that came has only `seen`, and one that went has only `card`."""
+
+    seen: Found | None
+    card: Placed | None
+
+    @property
+    def quads(self) -> list[Quad]:
+        return [side.quad for side in (self.seen, self.card) if side]
+
+    @property
+    def can_wait(self) -> bool:
+        """A play or a nudge waits for the hand however long. The rest are taken once they are overdue."""
+        return bool(
+            self.seen and (self.seen.face_up == self.card.face_up if self.card else self.seen.face_up)
+        )
+
+
+class Grip:
+    """Sorts a patch's changes into those that are `done` and those that are still `held`."""
+
+    def __init__(
+        self, scene: Scene, layout: Layout, patch: Patch, changes: Sequence[Change], slid: Sequence[Quad]
+    ) -> None:
+        self._scene, self._patch = scene, patch
+        quads = [*slid, *(quad for change in changes for quad in change.quads)]
+        around = (patch.area | self._mask(quads, _BESIDE + _MARGIN)) & ~self._mask(quads, _MARGIN)
+        self._things = _thick(solid(scene, around))
+        # A hand of the table's colour passes for a shadow, so shadows are suspect for a while.
+        self._hands = self._things if patch.overdue else _thick(scene.now.changed & around)
+        strange = count(self._things & patch.area & ~layout.covered(_MARGIN))
+        self._in_doubt = not patch.overdue and strange > _STRANGE_THING * patch.card_area
+        self.held = [change for change in changes if self._in_doubt or self._is_in_hand(change)]
+        for change in self.held:  # grows as it goes
+            self.held += [other for other in changes if other not in self.held and _overlap(change, other)]
+        self.done = [change for change in changes if change not in self.held]
+
+    @property
+    def waiting(self) -> Mask:
+        return self._mask([quad for change in self.held for quad in change.quads], _MARGIN)
+
+    @property
+    def understood(self) -> Mask:
+        """What can now be taken as part of the table."""
+        cards = self._mask([quad for change in self.done for quad in change.quads], 1.5 * _MARGIN)
+        if not self._patch.free:
+            cards &= ~self._things
+        elif not self.held and not self._in_doubt:
+            cards |= self._patch.area
+        return cards & self._scene.still_for(0.02) & ~self.waiting
+
+    def _mask(self, quads: Sequence[Quad], margin: float = 0.0) -> Mask:
+        return mask_of((quad.grown(margin) for quad in quads), self._scene.table)
+
+    def _is_in_hand(self, change: Change) -> bool:
+        scene, face = self._scene, self._mask(change.quads)
+        if share(scene.now.changed & ~scene.still_for(0.04), face) > _FINGERS:
+            return True
+        if change.seen and not change.card:
+            needed = _FACE_IN_VIEW if change.seen.face_up else _BACK_IN_VIEW
+            if count(face & scene.in_view) < needed * change.seen.quad.area:
+                return True
+        if self._patch.overdue and not change.can_wait:
+            return False
+        return self._is_held_from_outside(change) or self._is_joined_to_an_arm(change, face)
+
+    def _is_held_from_outside(self, change: Change) -> bool:
+        """By a hand of which little shows but the fingers, between the card and the picture's edge."""
+        gap = self._scene.rim & self._mask(change.quads, _BESIDE) & ~self._mask(change.quads, _MARGIN / 2)
+        return not self._patch.free and count(solid(self._scene, gap)) > _WRIST * change.quads[0].length
+
+    def _is_joined_to_an_arm(self, change: Change, face: Mask) -> bool:
+        scene, fingers = self._scene, _FINGERS * change.quads[0].area
+        beside = self._hands & self._mask(change.quads, _BESIDE)
+        if count(beside) < fingers:
+            return False
+        restless = scene.rim | ~scene.still_for(0.1)
+        bodies = (
+            filled([contour], face) & scene.now.changed for contour in contours(widened(scene.now.changed, 1))
+        )
+        return any(
+            count(body & face) and count(body & beside) >= fingers and count(body & restless) >= fingers / 2
+            for body in bodies
+        )
+
+
+def _thick(mask: Mask) -> Mask:
+    return widened(narrowed(mask, 1), 1)
+
+
+def _overlap(one: Change, other: Change) -> bool:
+    return any(a.overlap(b) > _OVERLAPS for a in one.quads for b in other.quads)
