@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from random import Random
+from statistics import median
 
 from companion.rules import Header, Match, make_header, referee, write_record
 from companion.rules.game import Game
@@ -65,17 +66,19 @@ def cheating_rounds(game: Game) -> str:
 
 
 def growth(game: Game) -> str:
-    """The long record is the short one ten times over."""
+    """The long record is the short one ten times over, and is timed against ten runs of it."""
     header = make_header(game, 4)
     scripts = list(play_match(header, 0, [None] * SHORT_RECORD_ROUNDS))
-    records = [write_record(header, events_of(scripts * times)) for times in (1, 10)]
-    best = [float("inf")] * len(records)
-    for _ in range(TIMINGS):
-        for index, record in enumerate(records):
-            start = time.process_time()
-            referee(record).to_json()
-            best[index] = min(best[index], time.process_time() - start)
-    return f"ten times the rounds take {best[1] / best[0]:.1f} times as long"
+    short, long = (write_record(header, events_of(scripts * times)) for times in (1, 10))
+    ratio = median(10 * seconds([long]) / seconds([short] * 10) for _ in range(TIMINGS))
+    return f"ten times the rounds take {ratio:.1f} times as long"
+
+
+def seconds(records: list[str]) -> float:
+    start = time.process_time()
+    for record in records:
+        referee(record).to_json()
+    return time.process_time() - start
 
 
 def main() -> None:

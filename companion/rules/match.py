@@ -37,6 +37,7 @@ class Match:
         self._results: list[RoundResult] = []
         self._fouls: list[Foul] = []
         self._doubts: list[Doubt] = []
+        self._scored_by_hand = False
         self._deal()
 
     def apply(self, event: Event, at: int) -> Change:
@@ -53,6 +54,7 @@ class Match:
                 self._next_round(event)
             case Event(verb="score", seat=int(seat), points=int(points)):
                 self._now = self._now.scoring({seat: points})
+                self._scored_by_hand = True
             case Event(verb="join", word=str(name)):
                 after = event.targets[0].seat if event.targets else None
                 self._reseat(self._now.joined_by(name, after, self.header.game))
@@ -104,15 +106,17 @@ class Match:
         dealer = event.seat if event.seat_sure else None
         if event.seat_sure and event.seat is None and now.dealer is not None:
             dealer = now.next_seated(now.dealer)
-        self._results.append(result)
+        by_hand = self._scored_by_hand and not self.started
+        self._results.append(replace(result, summary="Scored by hand.") if by_hand else result)
+        self._scored_by_hand = False
         self._fouls += self._ledger.notes.fouls
         self._doubts += self._ledger.notes.doubts
         self._now = replace(
             now.scoring(result.points),
             dealer=dealer,
-            penalties=result.penalties if result.finished else now.penalties,
+            penalties=result.penalties if result.finished or by_hand else now.penalties,
             number=now.number + 1,
-            finished=now.finished + result.finished,
+            finished=now.finished + (result.finished or by_hand),
         )
         self._deal()
         self.carry = self._now

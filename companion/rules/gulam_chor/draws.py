@@ -133,6 +133,8 @@ class DrawJudge(Round, ABC):
         passed = tuple(dict.fromkeys(drawers + givers))
         laid_down = all(self.counts.may_hold(seat, 2) for seat in passed) and draw.giver not in passed
         one_skipped = len(drawers) == 1 or (len(drawers) == 2 and self.counts.may_hold(drawers[1], 1))
+        if one_skipped and self.pair_in_turn.get(drawers[0]) in [foul.at for foul in self.notes.fouls[-2:]]:
+            laid_down = False  # a missed draw explains its withheld pair too
         if not (one_skipped or (laid_down and passed)):
             return None
         return _Refusal(draw, passed if laid_down else (), drawers[0] if one_skipped else None)

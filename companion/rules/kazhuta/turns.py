@@ -42,6 +42,8 @@ class TurnJudge(TrickJudge, ABC):
         return next(iter(self.leaders(fates)), None) if len(fates) == 1 else None
 
     def may_play(self, seat: int, trust: bool) -> bool:
+        if self.trick.joined_late and seat in self.trick.waiting:
+            return self.may_follow(seat, trust)
         if self.trick.plays:
             return self.may_follow(seat, trust) or seat in self.leaders(self.trick.fates(trust))
         return not self.last or seat in self.leaders(self.last.fates if trust else self.last.fates_if_misread)

@@ -1,0 +1,128 @@
+import json
+
+import pytest
+
+from companion.errors import CompanionError
+from companion.rules import Event, Match, RoundResult, make_header, parse_event, read_record
+from companion.rules.carry import Carry
+from companion.rules.ledger import MAX_ROUND_EVENTS
+from tests.rules.hands import play, record_of
+
+BIJU_LOSES = "p2 show JS;"
+
+
+def chor(moves, options="", **table):
+    return play("gulam-chor", moves, options=f"pairs-only, {options}", **table)
+
+
+def test_the_deal_moves_on_one_seat_unless_a_dealer_is_named():
+    assert [chor(moves).view().dealer for moves in ("", "round", "round; round")] == [2, 0, 1]
+    assert chor("round dealer=Chitra; round").view().dealer == 0
+    assert chor("round dealer=?; round").view().dealer is None
+
+
+def test_a_misdeal_scores_nothing_and_is_not_one_of_the_agreed_rounds():
+    moves = BIJU_LOSES + "round; p1 pair 2S 2H; round;"
+    assert not chor(moves, "rounds=2").over
+    match = chor(moves + BIJU_LOSES, "rounds=2")
+    assert match.over and match.scores == (0, 2, 0)
+    assert [result.finished for result in match.rounds] == [True, False, True]
+
+
+def test_the_match_is_over_when_anyone_reaches_the_target_and_ties_share_a_place():
+    assert not chor("p2 score 2", "target=3").over
+    match = chor("p2 score 2;" + BIJU_LOSES, "target=3")
+    assert match.over and [(row.place, row.name) for row in match.standings] == [
+        (1, "Anu"),
+        (1, "Chitra"),
+        (3, "Biju"),
+    ]
+
+
+def test_a_round_that_is_kept_with_no_camera_is_one_of_the_agreed_rounds():
+    match = chor("p2 score 1; round", "rounds=1")
+    assert match.over and match.rounds[0].summary == "Scored by hand."
+
+
+def test_the_most_points_lead_in_dutch():
+    assert play("dutch", "p3 score 2; p1 score -1").to_json()["leaders"] == ["p3"]
+
+
+def test_a_latecomer_is_dealt_in_from_the_next_round():
+    moves = "p1 draw; join Dev, after p1; p1 discard 2S; p2 draw; round;"
+    match = play("dutch", moves + "Dev draw; Dev discard 3S; p2 draw")
+    assert [seat.name for seat in match.view().seats] == ["Anu", "Dev", "Biju", "Chitra"]
+
+
+def test_a_change_of_players_before_the_first_move_counts_at_once():
+    assert play("kazhuta", "join Dev").view().seats[3].cards == 13
+
+
+def test_a_player_who_leaves_keeps_their_score_and_is_passed_by_the_deal():
+    match = play("dutch", "p1 score 3; p1 leave; round; p3 draw; round; join anu", players=4)
+    assert match.scores == (3, 0, 0, 0) and match.seated == (0, 1, 2, 3)
+
+
+def test_a_move_by_someone_sitting_out_is_only_a_doubt():
+    play("dutch", "p2 leave; p2 draw ~missed-event; p1 draw; p1 discard 2S; p3 draw", players=4)
+
+
+@pytest.mark.parametrize(
+    ("moves", "cause"),
+    [
+        ("p1 leave", "3 to 8 players, not 2"),
+        ("join Biju", "playing already"),
+        ("dismiss", "no foul in this round"),
+        ("p2 draw; round; play-on", "no foul in this round"),
+        ("p2 draw; dismiss; dismiss", "no foul in this round"),
+    ],
+)
+def test_what_cannot_be_done_is_refused_with_its_line(moves, cause):
+    with pytest.raises(CompanionError, match=rf"line {4 + len(moves.split(';'))}: .*{cause}"):
+        play("dutch", moves)
+
+
+def test_each_dismissal_takes_the_latest_foul_that_is_left():
+    match = play("dutch", "p1 draw; p1 peek p1.1 !illegal-peek; p2 peek p2.1; p3 peek p3.1; dismiss; dismiss")
+    assert [seat.penalties for seat in match.view().seats] == [1, 0, 0]
+
+
+def test_undo_deletes_a_dismissal_or_a_round():
+    play("dutch", "p2 draw !out-of-turn; dismiss; round; undo; undo; p1 draw")
+
+
+def fed(match, lines):
+    return [
+        match.apply(parse_event(line, match.header.game, match.names), 100 - n)
+        for n, line in enumerate(lines)
+    ]
+
+
+def test_a_change_tells_of_fouls_that_are_withdrawn():
+    *_, skipped, cleared = fed(Match(make_header("kazhuta", 3)), ["p1 play AS", "p3 play 2S", "clear"])
+    assert cleared.withdrawn == skipped.fouls != ()
+    assert [(doubt.kind, doubt.at) for doubt in cleared.doubts] == [("missed-event", 99)]
+
+
+def test_a_preview_changes_nothing():
+    match = Match(make_header("kazhuta", 3))
+    fed(match, ["p1 play AS", "p3 play 2S"])
+    before = match.to_json(), match.view()
+    assert match.preview(Event("clear")).withdrawn
+    assert (match.to_json(), match.view()) == before
+
+
+def test_a_round_can_be_started_from_what_was_stored_of_the_earlier_ones():
+    hands = "p1 call; p1 show KS 3H 3D 3C; p2 show AS AH KH 10D; p3 show KC QS JS 6S"
+    record = read_record(record_of("dutch", hands + "; join Dev; round"))
+    whole = Match(record.header)
+    for line, event in zip(record.lines, record.events, strict=True):
+        whole.apply(event, line)
+    resumed = Match(record.header, Carry.from_json(json.loads(json.dumps(whole.carry.to_json()))))
+    assert (resumed.view(), resumed.scores) == (whole.view(), (0, 1, 0, 0))
+    assert RoundResult.from_json(json.loads(json.dumps(whole.rounds[0].to_json()))) == whole.rounds[0]
+
+
+def test_a_round_that_never_ends_is_refused_at_the_limit():
+    with pytest.raises(CompanionError, match="at most 10,000 moves"):
+        play("kabloosh", "reshuffle;" * (MAX_ROUND_EVENTS + 1))
