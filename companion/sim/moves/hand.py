@@ -15,6 +15,7 @@ REACH_SECONDS = 0.27  # the least that any reach takes
 REACH_SPEED = 1400.0  # mm a second, beyond that
 CARRYING_HEIGHT = 30.0  # mm
 LINGER = 0.2, 0.5  # seconds that fingers stay on a card
+SWAY, SWAY_SECONDS = 5.0, 0.6  # mm, and how long each takes
 TOSS_DISTANCE = 130.0  # mm
 TOSS_SECONDS = 0.26
 
@@ -76,7 +77,20 @@ class Hand:
     def pause(self, least: float, most: float, *, took: bool = False) -> None:
         seconds = self._stage.random.uniform(least, most)
         self.note("pause", seconds=seconds, took=took)
-        self.time += seconds
+        self.wait_until(self.time + seconds)
+
+    def wait_until(self, time: float) -> None:
+        """Stay put. A hand in the air cannot keep quite still, so it sways away and back."""
+        start, self.time = self.time, max(self.time, time)
+        sways = round((self.time - start) / SWAY_SECONDS)
+        if self._limb.track.last.height < CARRYING_HEIGHT or not sways:
+            return
+        for track in (self._limb.track, *(piece.track for piece in self.held)):
+            rest, seconds = track.last, (self.time - start) / sways
+            for began in (start + sway * seconds for sway in range(sways)):
+                away = rest._replace(place=rest.place + cmath.rect(SWAY, 4 * began))
+                track.glide(began, began + seconds / 2, away)
+                track.glide(track.free, min(began + seconds, self.time), rest)
 
     def put(self, *poses: Pose, lands: float | None = None) -> float:
         """Lay down all that is held, and return when it landed. With `lands`, slap it down just then."""

@@ -101,7 +101,7 @@ class Piles:
             hand.move(poised, 45, poses=[Pose(poised, hand.heading, roll=1)])
         first = max(hand.time - delay for hand, delay in zip(hands, delays, strict=True)) + SLAP_SECONDS
         for hand, delay in zip(hands, delays, strict=True):
-            hand.time = first + delay - SLAP_SECONDS
+            hand.wait_until(first + delay - SLAP_SECONDS)
             self._discards += hand.held
             hand.put(self._discard_pose(), lands=first + delay)
             hand.leave()
@@ -182,7 +182,7 @@ class Piles:
     def _resume(self, seat: int, card: Card | None) -> Hand:
         """The arm that holds the card drawn. It comes back face up only if it is to be discarded."""
         if hand := self.slots.holding.pop(seat, None):
-            hand.time = max(hand.time, self._stage.now)
+            hand.wait_until(self._stage.now)
             return hand
         hand = Hand(self._stage, seat)
         hand.bring(card, face_up=card is not None)
