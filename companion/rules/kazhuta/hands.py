@@ -47,6 +47,7 @@ class Hands(State):
         self.slips: list[int] = []  # every event with an unsure, unread or assumed card or seat
         self.picked_up: dict[int, tuple[int, ...]] = dict.fromkeys(sizes, ())
         self.picked_up_unsure: dict[int, tuple[int, ...]] = dict.fromkeys(sizes, ())
+        self.counts_untested = False  # only a never-seen card or a new claim can disprove one by counting
         self._seen: set[Card] = set()
 
     def reveal(self, play: Play) -> bool:
@@ -58,6 +59,7 @@ class Hands(State):
         if card is None or card.suit is None or card in self._seen:
             return False
         self._seen.add(card)
+        self.counts_untested = True
         self.pool[card.suit] -= 1
         self.never_seen[play.seat] -= 1
         return True
@@ -116,6 +118,7 @@ class Hands(State):
         earlier = self.claims.get((claim.strike.seat, suit))
         if earlier is None or earlier.unsure:
             self.claims[claim.strike.seat, suit] = claim
+            self.counts_untested = True
 
     def drop_claims_on(self, events: Iterable[int]) -> None:
         dropped = set(events)

@@ -70,6 +70,9 @@ class StrikeJudge(Round, ABC):
     def test_counts(self) -> None:
         """The third proof: someone's never-seen cards cannot all be of suits that they have not denied."""
         hands = self.hands
+        if not hands.counts_untested:
+            return
+        hands.counts_untested = False
         for seat, denied in hands.denials().items():
             if hands.never_seen[seat] > hands.room_outside(denied) and not self.result.finished:
                 self._accuse_by_count(seat, denied)
