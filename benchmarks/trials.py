@@ -1,10 +1,12 @@
 """Simulated matches put through the umpire, and what it wrote held against what was played."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from difflib import SequenceMatcher
 from random import Random
 
+from companion.errors import CompanionError
 from companion.gestures import Gesture
 from companion.rules.events import PENALTY_SLOT, Event
 from companion.rules.header import Header, make_header
@@ -59,7 +61,8 @@ def umpire_record(
             umpire.tick(time)
         elif isinstance(what, int):
             umpire.tick(time)
-            umpire.desk.call(what)
+            with suppress(CompanionError):  # the last round's end may have been missed
+                umpire.desk.call(what)
         else:
             umpire.see(what)
     umpire.finish()

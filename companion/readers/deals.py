@@ -40,7 +40,7 @@ class DealWatcher:
 
     def likely(self, seated: Sequence[int]) -> bool:
         """Cards landed before most of the players."""
-        return len(self._places) >= len(seated) and len(self._served(seated)) > len(seated) / 2
+        return len(self._served(seated)) > max(len(seated) / 2, 2)
 
     def certain(self, seated: Sequence[int]) -> bool:
         """Cards went round the table again and again."""

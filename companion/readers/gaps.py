@@ -9,7 +9,6 @@ from companion.gestures import Gesture, Laid, Lying, Moved, Paused, Recovered, R
 LONGEST_GAP_SECONDS = 6.0  # in longer, a whole turn or trick could come and go and leave no trace
 SAME_PLACE_LENGTHS = 0.4
 MOST_NEW_FACES = 1  # of more, the order is unknown
-MOST_CHANGED_BACKS = 2
 
 
 class Bridge:
@@ -54,12 +53,8 @@ class Bridge:
             else:
                 new.append(card)
         gone = [old for old in gone if not any(_may_cover(card, old) for card in after.cards)]
-        changed_backs = sum(not card.face_up for card in (*gone, *new))
         new_faces = sum(card.face_up for card in new)
-        if (
-            new_faces + any(old.face_up for old in gone) > MOST_NEW_FACES
-            or changed_backs > MOST_CHANGED_BACKS
-        ):
+        if new_faces + any(old.face_up for old in gone) > MOST_NEW_FACES:
             return None
         self._old_ids = kept
         removed = [Removed(after.time, tuple(gone), None)] if gone else []

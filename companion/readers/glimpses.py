@@ -8,10 +8,11 @@ from statistics import median
 
 from companion.gestures import Gesture, Laid, Removed, Reread, Withdrew
 
-MIDDLE_LENGTHS = 2.3  # a face further out than this waits to prove that it lies on the table
-USUAL_MARGIN = 1.2
-FAN_SECONDS = 0.5
+MIDDLE_LENGTHS = 1.5  # a face further out than this waits to prove that it lies on the table
+USUAL_MARGIN_LENGTHS = 1.5
+FAN_SECONDS = 0.25
 FAN_LENGTHS = 0.7
+FAN_LASTS_SECONDS = 2.0
 LAIN_SECONDS = 3.0
 PLACES_KEPT = 12
 
@@ -54,11 +55,11 @@ class Glimpses:
 
     def is_unusual(self, laid: Laid) -> bool:
         """Whether it lies further out than this table plays."""
-        usual = median(self._distances) * USUAL_MARGIN if self._distances else math.inf
-        return _lengths_out(laid) > max(MIDDLE_LENGTHS, usual)
+        usual = median(self._distances) + USUAL_MARGIN_LENGTHS if self._distances else math.inf
+        return _lengths_out(laid) > usual
 
     def _hold(self, laid: Laid) -> None:
-        self._fans = [other for other in self._fans if laid.time - other.time < LAIN_SECONDS]
+        self._fans = [other for other in self._fans if laid.time - other.time < FAN_LASTS_SECONDS]
         beside = [
             other
             for other in self._waiting

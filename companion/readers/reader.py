@@ -20,6 +20,8 @@ from companion.rules.rulings import Foul
 Reports: TypeAlias = Iterator[Report]
 
 LONGEST_WAIT_SECONDS = 10  # of anything that a reader waits for
+MOST_IGNORED_FOULS = 2
+SIGNS_OF_A_SLIP = ("impossible-card", "missed-event")
 FIRST_LOOK_SECONDS = 1.0  # a card that shows this soon with no arm was there already
 
 
@@ -50,6 +52,21 @@ class Reader(ABC):
         else:
             yield from self._see(gesture)
         yield from self.on_time()
+        yield from self._distrust_ignored_fouls()
+
+    @property
+    def shaky(self) -> bool:
+        """Whether something in this round cannot be right, or the table keeps ignoring what seem to be fouls."""
+        notes = self.match.round.notes
+        ignored = sum(foul.played_on for foul in notes.fouls)
+        return ignored > MOST_IGNORED_FOULS or any(doubt.kind in SIGNS_OF_A_SLIP for doubt in notes.doubts)
+
+    def _distrust_ignored_fouls(self) -> Reports:
+        """A foul that nobody put right, in a round that went astray, is likelier to be the camera's own."""
+        ignored = [foul for foul in self.match.round.notes.fouls if foul.played_on and not foul.reported]
+        for foul in ignored if ignored and self.shaky else ():
+            if (event := self.event_at(foul.at)) and event.seat is not None:
+                yield from self.revise(foul.at, replace(event, seat_sure=False))
 
     def _see(self, gesture: Gesture) -> Reports:
         self.table.see(gesture)

@@ -91,7 +91,9 @@ def _is_exchange(touch: Touch, throw: Throw) -> bool:
     if touch.spot is None:
         return throw.held
     on_its_way = 0 < throw.face.time - touch.time < ON_ITS_WAY_SECONDS
-    return on_its_way and not touch.pondering and (throw.held or not throw.fits)
+    same_arm = touch.arm is not None and throw.arm is not None and touch.arm.id == throw.arm.id
+    took = touch.paused is not None and bool(touch.paused.took)
+    return on_its_way and (same_arm or took) and not touch.pondering and (throw.held or not throw.fits)
 
 
 def _thrown_as(lift: Touch, throws: list[Throw], board: Board) -> Throw | None:

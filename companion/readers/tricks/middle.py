@@ -23,7 +23,6 @@ class Middle:
         self.reached_in: set[int] = set()  # seats whose hands stopped by the cards since the last play
         self.waste_visited = False
         self._swept_at: int | None = None
-        self._uncleared: tuple[list[Played], int | None, int | None] | None = None  # cards, collector, lead
         self._pocketed: dict[
             Card | None, tuple[int | None, int]
         ] = {}  # by card: its `clear`, and who swept it
@@ -52,6 +51,9 @@ class Middle:
         played = Played(face, seat, laid.slack)
         event = Event("play", seat, (face.reading,), seat_sure=len(seats) == 1, time=laid.time)
         yield from self._settle_pick_up(event)
+        late = any(other.face.time - laid.time > laid.slack for other in self.cards if not other.again)
+        if seat != self.round.turn and self.round.opened and self.reader.shaky and not late:
+            event = replace(event, seat_sure=False)  # until the card is seen to be taken back
         overtaker = next((p for p in self.refused if laid.time - p.face.time <= laid.slack + p.slack), None)
         if seat == self.round.turn and not overtaker and len(self.refused) > 1:
             yield from self._play_on(self.refused)
@@ -61,14 +63,13 @@ class Middle:
         self.cards.append(played)
 
     def _report(self, played: Played, event: Event, other: int | None, before: int | None) -> Reports:
-        trick, collector = self.round.trick, self.round.collector
+        trick = self.round.trick
         on_turn = event.seat_sure and event.seat == self.round.turn
-        played.at = yield from self.reader.say(event, evidence_of(played.face, other_seat=other), before)
+        evidence = evidence_of(played.face, other_seat=other)
+        played.at = yield from (
+            self.reader.say(event, evidence, before) if before else self.reader.say_in_order(event, evidence)
+        )
         self.last_move, self.reached_in = self.reader.now, set()
-        if trick.plays and [play.at for play in self.round.trick.plays] == [played.at]:
-            old = [each for each in self.cards if each not in self.refused and each is not played]
-            self._uncleared = old, collector, played.at
-            self.cards = [each for each in self.cards if each not in old]
         if on_turn and trick.plays:
             yield from self._confirm_seat(trick.plays[-1].at)
 
@@ -79,8 +80,7 @@ class Middle:
             yield from self.reader.revise(at, replace(event, seat_sure=True))
 
     def reread(self, gesture: Reread) -> Reports:
-        old = self._uncleared[0] if self._uncleared else []
-        for played in (each for each in (*self.cards, *old) if each.face.id == gesture.card.id):
+        for played in (each for each in self.cards if each.face.id == gesture.card.id):
             played.face = played.face.reread(gesture)
             if event := self.reader.event_at(played.at):
                 event = replace(event, cards=(played.face.reading,))
@@ -129,7 +129,8 @@ class Middle:
         yield from self._sweep_old_trick(sweep)
         sweep.cards = [played for played in sweep.cards if played in self.cards]
         refused = self.refused
-        standing = [played for played in self.cards if played not in refused]
+        old = self.old
+        standing = [played for played in self.cards if played not in refused and played not in old]
         swept = [played for played in sweep.cards if played not in refused]
         if not swept and not self._is_trick_of_refused_cards(sweep, standing):
             for played in sweep.cards:
@@ -167,23 +168,44 @@ class Middle:
             return
         self.cards.remove(played)
 
-    def _sweep_old_trick(self, sweep: Sweep) -> Reports:
-        """The next lead came first, and has already implied where this trick went."""
-        if not self._uncleared or not any(played in self._uncleared[0] for played in sweep.cards):
-            return
-        (_, collector, lead), self._uncleared = self._uncleared, None
-        if (led := self.reader.event_at(lead)) and collector in (None, led.seat):
-            event = Event("clear" if collector is None else "collect", collector, time=led.time)
-            yield from self.reader.say(event, before=lead)
+    @property
+    def old(self) -> list[Played]:
+        """The last trick, if the next lead came before it was taken away."""
+        plays, refused = self.round.trick.plays, self.refused
+        lead = next((played for played in self.cards if plays and played.at == plays[0].at), None)
+        if lead is None or self.round.blind:
+            return []
+        current = {play.at for play in plays}
+        return [
+            p for p in self.cards if p.at not in current and p not in refused and p.face.time < lead.face.time
+        ]
 
-    def everything(self) -> list[Played]:
-        return [*self.cards, *(self._uncleared[0] if self._uncleared else ())]
+    def _sweep_old_trick(self, sweep: Sweep) -> Reports:
+        """The lead has already implied where it went."""
+        old = self.old
+        if not any(played in old for played in sweep.cards):
+            return
+        self.cards = [played for played in self.cards if played not in old]
+        lead, ats = self.round.trick.plays[0], [at for at, _ in self.reader.match.events]
+        led, earlier = self.reader.event_at(lead.at), self.reader.event_at(ats[ats.index(lead.at) - 1])
+        if led and earlier and earlier.verb == "play" and all(played.face.reading.certain for played in old):
+            struck = len({played.face.card.suit for played in old if played.face.card}) > 1
+            first = len(ats) <= len(self.round.seated) + 2 and bool(self.round.options["free-first-trick"])
+            event = (
+                Event("collect", lead.seat, time=led.time)
+                if struck and not first
+                else Event("clear", time=led.time)
+            )
+            if led.seat_sure and not self.reader.foul_at(lead.at) and not self.reader.suspected_at(lead.at):
+                yield from self.reader.say(event, before=lead.at)
 
     def _end_trick(self, sweep: Sweep) -> Reports:
         yield from self.play_left_lying()
         refused, last, collector = self.refused, self.round.trick.plays[-1:], self.round.collector
         towards = self.reader.seats(None, sweep.left_on.pose.centre)[:1] if sweep.left_on else ()
         event = self.waste.judge(sweep, self.round, towards)
+        if self.reader.shaky and event.seat not in (None, collector):
+            event = replace(event, seat_sure=False)
         self._swept_at = yield from self.reader.say(event)
         if event.verb == "clear" and self.waste.pile and not sweep.left_on and len(sweep.seats) == 1:
             self._pocketed |= {played.face.card: (self._swept_at, sweep.seats[0]) for played in sweep.cards}
@@ -198,9 +220,7 @@ class Middle:
 
     def is_again(self, face: Face, arm: Arm | None, seats: tuple[int, ...]) -> Played | None:
         """The card that this is, if it was only pushed, squared up or uncovered."""
-        same = next(
-            (played for played in self.everything() if face.card and played.face.card == face.card), None
-        )
+        same = next((played for played in self.cards if face.card and played.face.card == face.card), None)
         if same is None or same in self.refused or same.lifted:
             return None
         own_turn = arm is not None and seats == (self.round.turn,)

@@ -1,5 +1,6 @@
 """Follow a game of tricks from one deal to the next."""
 
+import math
 from dataclasses import replace
 
 from companion.cards import Suit
@@ -17,6 +18,7 @@ from companion.rules.rulings import Foul
 SWEEP_SECONDS = 3.0  # by when swept cards have got to where they are going
 ARMLESS_SWEEP_SECONDS = 1.0
 UNSEEN_DEAL_SECONDS = 15.0  # the least that a shuffle and a deal out of view can take
+BY_TRICK_LENGTHS = 2.0
 MOST_HELD_GESTURES = 400
 
 
@@ -74,8 +76,17 @@ class TricksReader(Reader):
         if self.match.result.finished:
             return self.deal.likely(seated) or (card == OPENER and not self._could_play_on_with_opener())
         rested = self.now - self._middle.last_move > UNSEEN_DEAL_SECONDS
-        gone = OPENER in self._middle.round.hands.thrown or not self.match.started
-        return card == OPENER and gone and (self.deal.likely(seated) or (rested and self.match.started))
+        if card != OPENER or not self.match.started:
+            return card == OPENER and self.deal.likely(seated)
+        round_ = self._middle.round
+        held = round_.hands.known.get(OPENER)
+        if held and held.seat == round_.turn and held.seat in self.seats(laid.arm, laid.card.pose.centre)[:1]:
+            return rested and self.deal.likely(seated)
+        return (
+            round_.opened
+            and (rested or self.deal.likely(seated))
+            and not any(p.face.id in self.table.cards for p in self._middle.cards)
+        )
 
     def _could_play_on_with_opener(self) -> bool:
         rested = self.now - self._middle.last_move > UNSEEN_DEAL_SECONDS
@@ -152,9 +163,14 @@ class TricksReader(Reader):
             same.face = replace(same.face, lying=replace(same.face.lying, id=face.id, pose=face.lying.pose))
         elif face.card is None and not (laid.arm and middle.round.turn in (None, *seats[:2])):
             self._unread[face.id] = laid
-        elif middle.round.turn in (None, *seats[:2]) or not self._glimpses.is_unusual(laid):
+        elif middle.round.turn in (None, *seats[:2]) or not self._is_stray(laid):
             self.deal.forget()
             yield from middle.play(laid, seats)
+
+    def _is_stray(self, laid: Laid) -> bool:
+        pose = laid.card.pose
+        gaps = (math.dist(pose.centre, played.face.lying.pose.centre) for played in self._middle.cards)
+        return self._glimpses.is_unusual(laid) and all(gap > BY_TRICK_LENGTHS * pose.length for gap in gaps)
 
     def _was_only_pushed(self, face: Face, arm: Arm | None) -> bool:
         """The arm that carried this card off has put it down again, face up."""
@@ -170,7 +186,7 @@ class TricksReader(Reader):
     def _removed(self, removed: Removed) -> Reports:
         ids = {card.id for card in removed.cards}
         self._unread = {id_: laid for id_, laid in self._unread.items() if id_ not in ids}
-        cards = [played for played in self._middle.everything() if played.face.id in ids]
+        cards = [played for played in self._middle.cards if played.face.id in ids]
         if not cards:
             return
         arm, sweep = removed.arm, self._sweep

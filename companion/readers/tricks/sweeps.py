@@ -55,7 +55,7 @@ class Waste:
             self.pile = sweep.left_on or self.pile
             self.hidden = not self.pile
             return Event("clear", time=sweep.time)
-        if self.is_at(sweep.left_on):
+        if self.is_at(sweep.left_on) or (all_read and not struck and not self._missed_strike(sweep, round_)):
             return Event("clear", time=sweep.time)
         return self._pick_up(sweep, round_, towards, struck)
 
@@ -67,10 +67,15 @@ class Waste:
             return Event("collect", agreed[0], seat_sure=sure, time=sweep.time)
         if sweep.left_on and not self.pile and sweep.seats[0] not in towards:
             return Event("clear", time=sweep.time)
-        if not struck and not self.pile and (sweep.left_on or not self._led_highest(sweep)):
+        if not struck and not self._led_highest(sweep):
             return Event("clear", time=sweep.time)
         sure = len(sweep.seats) == 1 and not self.hidden
         return Event("collect", sweep.seats[0], seat_sure=sure, time=sweep.time)
+
+    def _missed_strike(self, sweep: Sweep, round_: KazhutaRound) -> bool:
+        """A short trick of one suit was struck by a card that was missed, if its winner carries it off."""
+        unsure_who_is_in = round_.counts.lost and len(sweep.cards) > 1
+        return self._led_highest(sweep) and not sweep.left_on and not unsure_who_is_in
 
     @staticmethod
     def _led_highest(sweep: Sweep) -> bool:

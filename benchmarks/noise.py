@@ -1,0 +1,215 @@
+"""Measure how the table tracker's gestures differ from the truth, on rendered rounds and on filmed records."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import groupby
+from statistics import median
+from typing import get_args
+
+from companion.cards import Card
+from companion.frames import Point
+from companion.gestures import (
+    Arm,
+    Gesture,
+    Laid,
+    Lying,
+    Moved,
+    Paused,
+    Removed,
+    Reread,
+    Turned,
+    bearing,
+)
+from companion.readers.seating import Seating, turns_between
+from companion.rules.game import Layout
+from companion.rules.record import Record
+from companion.sim.noise import ArmSeen, CardSeen, Noise, Outcome, Phantom, Timed, kinds_of
+
+SAME_TIME_SECONDS = 1.5
+SAME_PLACE_LENGTHS = 0.6
+SAME_ARM_TURNS = 1 / 12
+
+
+def by_layout() -> dict[Layout, Noise]:
+    """Faces are read alike in every game, so their outcomes are pooled. Hands and backs differ by layout."""
+    noises: dict[Layout, Noise] = {layout: Noise() for layout in get_args(Layout)}
+    faces: list[Outcome | None] = []
+    for noise in noises.values():
+        noise.outcomes["face"] = faces
+    return noises
+
+
+def measure_rendered(noise: Noise, ideal: Sequence[Gesture], reported: Sequence[Timed]) -> None:
+    length = median(gesture.card.pose.length for gesture in ideal if isinstance(gesture, Laid))
+    left = _as_finally_read(reported)
+    kinds = kinds_of(ideal)
+    for true, kind in zip(ideal, kinds, strict=True):
+        if _place(true) is None:
+            continue
+        alike = [timed for timed in left if _is_alike(true, timed[1], length)]
+        found = min(alike, key=lambda timed: _misfit(true, timed[1], length), default=None)
+        if found:
+            left.remove(found)
+        if kind != "refill":
+            noise.outcomes[kind].append(found and _outcome(true, found, length))
+    noise.faces_watched += kinds.count("face")
+    noise.phantoms += _phantoms(left, reported)
+
+
+def measure_filmed(noise: Noise, truth: Record, reported: Sequence[Timed]) -> None:
+    """A record has no times or places, so it measures only the faces and their arms."""
+    seating = Seating.even(len(truth.header.players), clockwise=truth.header.clockwise)
+    true = [(event.seat, reading.card) for event in truth.events for reading in event.cards]
+    seen = [(time, gesture) for time, gesture in _as_finally_read(reported) if _is_face(gesture)]
+    seen.sort(key=lambda timed: timed[1].time)
+    cards = [_card(_lying(gesture)[0]) for _, gesture in seen]
+    for _, a, b, c, d in SequenceMatcher(
+        None, [card for _, card in true], cards, autojunk=False
+    ).get_opcodes():
+        for (seat, card), (time, gesture) in zip(true[a:b], seen[c:d], strict=False):
+            arm, lying = getattr(gesture, "arm", None), _lying(gesture)[0]
+            right = arm and seat in (
+                None,
+                seating.of_arm(arm, range(len(seating.bearings)), lying.pose.length)[0],
+            )
+            outcome = Outcome(_arm_seen(arm, bool(right)), _card_seen(lying, card), lag=time - gesture.time)
+            noise.outcomes["face"].append(outcome._replace(slack=getattr(gesture, "slack", 0.0)))
+        noise.outcomes["face"] += [None] * ((b - a) - (d - c))
+
+
+def describe(noise: Noise) -> Iterator[str]:
+    for kind, outcomes in sorted(noise.outcomes.items()):
+        seen = [outcome for outcome in outcomes if outcome]
+        shares = Counter({"missed": len(outcomes) - len(seen)})
+        shares.update(f"arm {outcome.arm}" for outcome in seen if outcome.arm != "right")
+        shares.update(f"card {outcome.card}" for outcome in seen if outcome.card != "right")
+        rates = ", ".join(f"{name} {count / len(outcomes):.1%}" for name, count in shares.items())
+        timing = f"; reported after {median(outcome.lag for outcome in seen):.2f} s" if seen else ""
+        yield f"{kind} ({len(outcomes)}): {rates}{timing}"
+    phantoms = Counter(phantom.kind for phantom in noise.phantoms)
+    rates = ", ".join(f"{kind} {100 * count / noise.faces_watched:.1f}" for kind, count in phantoms.items())
+    yield f"made up, for each 100 true faces: {rates or 'none'}"
+
+
+def _as_finally_read(reported: Sequence[Timed]) -> list[Timed]:
+    better = {gesture.card.id: gesture.card for _, gesture in reported if isinstance(gesture, Reread)}
+    return [
+        (time, replace(gesture, card=replace(gesture.card, reading=better[gesture.card.id].reading)))
+        if isinstance(gesture, Laid | Turned) and gesture.card.face_up and gesture.card.id in better
+        else (time, gesture)
+        for time, gesture in reported
+    ]
+
+
+def _lying(gesture: Gesture) -> tuple[Lying, ...]:
+    if isinstance(gesture, Laid | Turned | Moved):
+        return (gesture.card,)
+    return gesture.cards if isinstance(gesture, Removed) else ()
+
+
+def _is_face(gesture: Gesture) -> bool:
+    return isinstance(gesture, Laid | Turned) and gesture.card.face_up
+
+
+def _card(lying: Lying) -> Card | None:
+    return lying.reading.card if lying.reading else None
+
+
+def _place(gesture: Gesture) -> Point | None:
+    if isinstance(gesture, Paused):
+        return gesture.place
+    return cards[0].pose.centre if (cards := _lying(gesture)) else None
+
+
+def _gap(true: Gesture, seen: Gesture, length: float) -> float:
+    here, there = _place(true), _place(seen)
+    if isinstance(true, Removed) and isinstance(seen, Removed):
+        pairs = [(a, b) for a in true.cards for b in seen.cards if a.face_up == b.face_up]
+        return min((math.dist(a.pose.centre, b.pose.centre) for a, b in pairs), default=math.inf) / length
+    return math.dist(here, there) / length if here and there else math.inf
+
+
+def _is_alike(true: Gesture, seen: Gesture, length: float) -> bool:
+    if abs(true.time - seen.time) > SAME_TIME_SECONDS:
+        return False
+    if isinstance(true, Laid | Turned):
+        if not isinstance(seen, Laid | Turned) or seen.card.face_up != true.card.face_up:
+            return False
+        if true.card.reading and _card(seen.card) == _card(true.card):
+            return True
+    elif type(true) is not type(seen):
+        return False
+    return _gap(true, seen, length) < SAME_PLACE_LENGTHS
+
+
+def _misfit(true: Gesture, seen: Gesture, length: float) -> float:
+    other_card = _is_face(true) and _card(_lying(true)[0]) != _card(_lying(seen)[0])
+    untaken = isinstance(true, Paused) and isinstance(seen, Paused) and bool(true.took) and not seen.took
+    return abs(true.time - seen.time) + _gap(true, seen, length) + 2 * other_card + untaken
+
+
+def _outcome(true: Gesture, found: Timed, length: float) -> Outcome:
+    time, seen = found
+    arm, true_arm = getattr(seen, "arm", None), getattr(true, "arm", None)
+    right = (
+        not (arm and true_arm) or turns_between(bearing(arm.entry), bearing(true_arm.entry)) < SAME_ARM_TURNS
+    )
+    outcome = Outcome(_arm_seen(arm, right), error=seen.time - true.time, lag=max(time - true.time, 0.0))
+    if isinstance(true, Paused) and isinstance(seen, Paused):
+        astray = (seen.place[0] - true.place[0]) / length, (seen.place[1] - true.place[1]) / length
+        return outcome._replace(arm="right", took=seen.took, astray=astray)
+    if _is_face(true):
+        card = _card_seen(_lying(seen)[0], _card(_lying(true)[0]))
+        return outcome._replace(card=card, slack=getattr(seen, "slack", 0.0))
+    return outcome
+
+
+def _arm_seen(arm: Arm | None, right: bool) -> ArmSeen:
+    if arm is None:
+        return "none"
+    if arm.sure:
+        return "right" if right else "wrong"
+    return "unsure" if right else "unsure and wrong"
+
+
+def _card_seen(lying: Lying, true: Card | None) -> CardSeen:
+    if lying.reading is None:
+        return "unread"
+    if lying.reading.sure:
+        return "right" if lying.reading.card == true else "wrong"
+    return "unsure" if lying.reading.card == true else "unsure and wrong"
+
+
+def _phantoms(left: Sequence[Timed], reported: Sequence[Timed]) -> Iterator[Phantom]:
+    """Cards that were made up in one frame, as a glimpsed fan is, count as one phantom."""
+    for time, gesture in left:
+        if isinstance(gesture, Paused):
+            outcome = Outcome(took=gesture.took, lag=time - gesture.time)
+            yield Phantom("pause", outcome, _outwards(gesture.place, gesture.arm), gesture.seconds)
+    cards = [(time, gesture) for time, gesture in left if isinstance(gesture, Laid | Turned)]
+    lifted = {
+        card.id: gesture.time
+        for _, gesture in reported
+        if isinstance(gesture, Removed)
+        for card in gesture.cards
+    }
+    for (time, face_up), group in groupby(cards, key=lambda timed: (timed[0], timed[1].card.face_up)):
+        first, *rest = (gesture for _, gesture in group)
+        lying = [
+            g.card
+            for t, g in reported
+            if isinstance(g, Laid | Turned) and t < time and lifted.get(g.card.id, math.inf) > first.time
+        ]
+        repeat = first.card.reading is not None and _card(first.card) in map(_card, lying)
+        card: CardSeen = "repeat" if repeat else _card_seen(first.card, _card(first.card))
+        outcome = Outcome(_arm_seen(first.arm, right=True), card, lag=time - first.time)
+        seconds = max(lifted.get(first.card.id, math.inf) - first.time, 0.0)
+        outwards = _outwards(first.card.pose.centre, first.arm)
+        yield Phantom("face" if face_up else "back", outcome, outwards, seconds, 1 + len(rest))
+
+
+def _outwards(place: Point, arm: Arm | None) -> float:
+    return min(math.hypot(*place) / (math.hypot(*arm.entry) if arm else 1.0), 1.0)

@@ -1,0 +1,226 @@
+"""Spoil ideal gestures as the real table tracker does. Every rate is drawn from what was measured of it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
+
+from companion.cards import DECK
+from companion.frames import Point, Reading
+from companion.gestures import Arm, Gesture, Laid, Lying, Moved, Paused, Pose, Recovered, Removed, Turned
+
+ArmSeen: TypeAlias = Literal["right", "unsure", "unsure and wrong", "wrong", "none"]
+CardSeen: TypeAlias = Literal["right", "unsure", "unsure and wrong", "wrong", "unread", "repeat"]
+Timed: TypeAlias = tuple[float, Gesture]  # with the time at which it is reported
+_Sample = TypeVar("_Sample")
+
+SAME_PLACE_LENGTHS = 0.4
+BRIEF_SECONDS = 3.0
+AT_ONCE_SECONDS = 0.05
+FAN_STEP_LENGTHS = 0.15
+_FIRST_PHANTOM_ID = 10**6
+
+
+class Outcome(NamedTuple):
+    """How one true gesture was reported."""
+
+    arm: ArmSeen = "right"
+    card: CardSeen = "right"
+    took: bool | None = None
+    error: float = 0.0  # seconds, in its time
+    lag: float = 0.0  # seconds until it was reported
+    slack: float = 0.0
+    astray: Point = (0.0, 0.0)  # card lengths, of a pause
+
+
+class Phantom(NamedTuple):
+    """A gesture that nobody made. It is drawn near a true one."""
+
+    kind: str
+    outcome: Outcome
+    outwards: float  # from the middle of the picture, 0, to its edge, 1
+    seconds: float = 0.0  # that a hand stopped, or that a card seemed to lie there
+    cards: int = 1
+
+
+@dataclass
+class Noise:
+    """By kind of gesture, each measured outcome, with None for each that was missed."""
+
+    outcomes: dict[str, list[Outcome | None]] = field(default_factory=lambda: defaultdict(list))
+    phantoms: list[Phantom] = field(default_factory=list)
+    faces_watched: int = 0  # true ones, while the phantoms were counted
+
+
+def kinds_of(gestures: Sequence[Gesture]) -> list[str]:
+    """What is missed most is a back that is lifted and soon replaced, so that is a kind of its own."""
+    kinds = [_plain_kind(gesture) for gesture in gestures]
+    for index, gesture in enumerate(gestures):
+        if isinstance(gesture, Removed) and kinds[index] == "back lifted":
+            if (later := _refill(gestures, index)) is not None:
+                at_once = gestures[later].time - gesture.time < AT_ONCE_SECONDS
+                kinds[index], kinds[later] = "back exchanged" if at_once else "back lifted briefly", "refill"
+        elif isinstance(gesture, Paused) and gesture.took:
+            soon = (each for each in gestures[index + 1 : index + 12] if isinstance(each, Removed))
+            if not any(card.id == gesture.on for each in soon for card in each.cards):
+                kinds[index] = "draw"
+    return kinds
+
+
+def _plain_kind(gesture: Gesture) -> str:
+    match gesture:
+        case Laid(card=card) | Turned(card=card):
+            return "face" if card.face_up else "back on a back" if card.on else "back"
+        case Removed(cards=cards):
+            return "face lifted" if any(card.face_up for card in cards) else "back lifted"
+        case Paused(on=on, took=took):
+            return "pick-up" if took else "pause" if on is None else "pause on a card"
+    return type(gesture).__name__.lower()
+
+
+def _refill(gestures: Sequence[Gesture], index: int) -> int | None:
+    lift = gestures[index]
+    assert isinstance(lift, Removed)
+    for later in range(index + 1, len(gestures)):
+        laid, pose = gestures[later], lift.cards[0].pose
+        if laid.time - lift.time > BRIEF_SECONDS or len(lift.cards) > 1:
+            break
+        near = (
+            isinstance(laid, Laid)
+            and math.dist(laid.card.pose.centre, pose.centre) < SAME_PLACE_LENGTHS * pose.length
+        )
+        if near and isinstance(laid, Laid) and not laid.card.face_up:
+            return later
+    return None
+
+
+def add_noise(gestures: Sequence[Gesture], noise: Noise, seed: int) -> list[Timed]:
+    return sorted(_Spoiler(noise, seed).spoil(gestures), key=lambda timed: timed[0])
+
+
+class _Spoiler:
+    def __init__(self, noise: Noise, seed: int) -> None:
+        self._noise, self._chance = noise, Random(f"noise {seed}")
+        self._known: dict[int, Lying] = {}  # by true id, as each was reported
+        self._unnoticed: list[Lying] = []  # backs that were lifted unseen
+        self._arms: list[Arm] = []
+        self._reported: dict[int, float] = {}  # the latest time, by card and by arm
+        self._length = 0.0
+        self._phantom_id = _FIRST_PHANTOM_ID
+
+    def spoil(self, gestures: Sequence[Gesture]) -> Iterator[Timed]:
+        rate = len(self._noise.phantoms) / max(self._noise.faces_watched, 1)
+        for gesture, kind in zip(gestures, kinds_of(gestures), strict=True):
+            if arm := getattr(gesture, "arm", None):
+                self._arms = [*self._arms[-30:], arm]
+            outcome = self._draw(
+                self._noise.outcomes.get("back" if kind == "refill" else kind) or [Outcome()]
+            )
+            if spoilt := self._spoil(gesture, kind, outcome):
+                yield self._when(spoilt, gesture.time + (outcome.lag if outcome else 0.0)), spoilt
+            if kind == "face":
+                for _ in range(int(rate + self._chance.random())):
+                    yield from self._phantom(
+                        self._draw(self._noise.phantoms), gesture.time + self._chance.random()
+                    )
+
+    def _draw(self, samples: Sequence[_Sample]) -> _Sample:
+        return self._chance.choice(samples)
+
+    def _when(self, gesture: Gesture, time: float) -> float:
+        """The tracker keeps each card's story in order, and each pile's, and an arm's withdrawal comes last."""
+        arm = getattr(gesture, "arm", None)
+        cards = [*getattr(gesture, "cards", ()), *([gesture.card] if hasattr(gesture, "card") else [])]
+        keys = [key for card in cards for key in (card.id, *card.on)]
+        if arm and not isinstance(gesture, Paused):
+            keys.append(-arm.id)
+        time = max([time, *(self._reported.get(key, 0.0) for key in keys)])
+        self._reported |= dict.fromkeys([*(card.id for card in cards), *([-arm.id] if arm else [])], time)
+        return time
+
+    def _spoil(self, gesture: Gesture, kind: str, outcome: Outcome | None) -> Gesture | None:
+        if isinstance(gesture, Laid) and kind == "refill" and (old := self._lifted_unseen(gesture.card)):
+            self._known[gesture.card.id] = old
+            return None
+        if outcome is None:
+            if isinstance(gesture, Removed) and kind.startswith("back"):
+                self._unnoticed += [self._known[card.id] for card in gesture.cards if card.id in self._known]
+            return None
+        time = gesture.time + outcome.error
+        match gesture:
+            case Laid(card=card) | Turned(card=card):
+                old = self._known.get(card.id)
+                seen = self._known[card.id] = replace(
+                    self._misread(card, outcome.card), id=old.id if old else card.id
+                )
+                self._length, arm = card.pose.length, self._arm(gesture.arm, outcome.arm)
+                return Turned(time, seen, arm) if old else Laid(time, seen, arm, outcome.slack)
+            case Moved(card=card) if card.id in self._known:
+                self._known[card.id] = replace(self._known[card.id], pose=card.pose)
+                return Moved(time, self._known[card.id], self._arm(gesture.arm, outcome.arm), gesture.was)
+            case Removed(cards=cards) if any(card.id in self._known for card in cards):
+                known = tuple(self._known.pop(card.id) for card in cards if card.id in self._known)
+                return Removed(time, known, self._arm(gesture.arm, outcome.arm))
+            case Paused(place=(x, y), on=on):
+                place = x + outcome.astray[0] * self._length, y + outcome.astray[1] * self._length
+                on = self._known[on].id if on in self._known else None
+                return replace(gesture, time=time, place=place, on=on, took=outcome.took)
+            case Recovered(cards=cards):
+                self._known = {card.id: card for card in cards}
+        return None if isinstance(gesture, Moved | Removed) else gesture
+
+    def _lifted_unseen(self, card: Lying) -> Lying | None:
+        near = SAME_PLACE_LENGTHS * card.pose.length
+        old = next(
+            (old for old in self._unnoticed if math.dist(old.pose.centre, card.pose.centre) < near), None
+        )
+        self._unnoticed = [other for other in self._unnoticed[-8:] if other is not old]
+        return old
+
+    def _arm(self, arm: Arm | None, seen: ArmSeen) -> Arm | None:
+        if arm is None or seen == "none":
+            return None
+        if "wrong" in seen:
+            others = [other for other in self._arms if other.side != arm.side]
+            arm = others[-1] if others else arm
+        return replace(arm, sure="unsure" not in seen)
+
+    def _misread(self, card: Lying, seen: CardSeen) -> Lying:
+        if card.reading is None or seen == "right":
+            return card
+        if seen == "unread":
+            return replace(card, reading=None)
+        true = card.reading.card
+        if seen == "unsure":
+            return replace(card, reading=Reading(true, 0.5, sure=False))
+        alike = [other for other in DECK if (other.rank is true.rank) != (other.suit is true.suit)] or [*DECK]
+        return replace(card, reading=Reading(self._draw(alike), 0.5, sure=seen == "wrong"))
+
+    def _phantom(self, phantom: Phantom, time: float) -> Iterator[Timed]:
+        if not self._arms or not self._known:
+            return
+        arm, outcome, lag = self._draw(self._arms[-8:]), phantom.outcome, time + phantom.outcome.lag
+        place = arm.entry[0] * phantom.outwards, arm.entry[1] * phantom.outwards
+        if phantom.kind == "pause":
+            under = (c for c in self._known.values() if math.dist(c.pose.centre, place) < self._length / 2)
+            on = next((card.id for card in under), None)
+            yield lag, Paused(time, arm, place, phantom.seconds, on, outcome.took if on else None)
+            return
+        cards = tuple(self._phantom_card(phantom, place, step) for step in range(phantom.cards))
+        for card in cards:
+            yield lag, Laid(time, card, self._arm(arm, outcome.arm))
+        if phantom.seconds < math.inf:
+            yield lag + phantom.seconds, Removed(time + phantom.seconds, cards, self._arm(arm, outcome.arm))
+
+    def _phantom_card(self, phantom: Phantom, place: Point, step: int) -> Lying:
+        self._phantom_id += 1
+        pose = Pose((place[0] + step * FAN_STEP_LENGTHS * self._length, place[1]), 0.0, self._length)
+        faces = [card for card in self._known.values() if card.face_up]
+        if phantom.kind == "back":
+            return Lying(self._phantom_id, pose, face_up=False)
+        if phantom.outcome.card == "repeat" and faces:
+            return replace(self._draw(faces[-3:]), id=self._phantom_id)
+        card = Lying(self._phantom_id, pose, True, Reading(self._draw(DECK), 1.0, sure=True))
+        return self._misread(card, phantom.outcome.card)
