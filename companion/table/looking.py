@@ -7,7 +7,18 @@ from companion.table.found import Found, Mark, same_pose
 from companion.table.layout import Layout, Placed
 from companion.table.patches import Patch, card_shapes, crosses_the_edge, has_left, solid
 from companion.table.scene import Scene
-from companion.table.shapes import Mask, Quad, box_of, contours, count, filled, mask_of, share, widened
+from companion.table.shapes import (
+    Mask,
+    Quad,
+    box_of,
+    contours,
+    count,
+    filled,
+    mask_of,
+    narrowed,
+    share,
+    widened,
+)
 from companion.table.shots import Shot
 from companion.table.sides import Sides
 from companion.table.sight import Sight
@@ -82,8 +93,9 @@ class Looker:
         outlines = [o for o in outlines if patch.free or not self._may_be_a_hand(o, scene, layout)]
         touched = [o for o in outlines if share(changed, mask_of([o.quad], changed)) > _TOUCHED]
         area = mask_of([o.quad for o in touched if not self._sides.is_surely_a_back(o, picture)], changed)
-        if _may_hide_a_face(scene, layout, patch, outlines, sight.card_px):
+        if (count(area) and patch.free) or _may_hide_a_face(scene, layout, patch, outlines, sight.card_px):
             area |= widened(changed, _UNDER_A_PAIR * sight.card_px)
+        area |= changed & widened(area, sight.card_px / 2)
         if not count(area):
             return outlines
         shot = full.cropped(box_of(area, _INDEX_CONTEXT * sight.card_px))
@@ -120,7 +132,7 @@ class Looker:
     def _other_zooms(self, scene: Scene, patch: Patch, touched: list[Found]) -> tuple[float | None, ...]:
         rested = patch.free and scene.now.time >= self._search_from
         if self.sight.knows_indices:
-            return _OTHER_ZOOMS
+            return _OTHER_ZOOMS if patch.free or patch.overdue else _OTHER_ZOOMS[:1]
         return (None,) if rested or any(o.face_up and o.outlined >= _PLAIN for o in touched) else ()
 
 
@@ -154,7 +166,7 @@ def _is_in_doubt(found: list[Found], layout: Layout, changed: Mask, card_px: flo
     rest = changed & ~mask_of([seen.quad.grown(0.1) for seen in found if seen not in unsure], changed)
     if count(rest & mask_of([seen.quad for seen in unsure], changed)) > _TOUCHED * card_px**2:
         return True
-    return count(rest & ~layout.covered(0.1)) > _UNOUTLINED * card_px**2
+    return count(narrowed(rest, 1) & ~layout.covered(0.05)) > _TOUCHED * card_px**2 / 2
 
 
 def _merged(marks: list[Mark], more: list[Mark]) -> list[Mark]:

@@ -1,8 +1,10 @@
 """Cards that land on one pile before the hands leave: replay the pile, and follow each card in by name."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -13,7 +15,7 @@ from companion.table.landings import Landing, in_landing_order
 from companion.table.layout import Layout
 from companion.table.pile import Glimpse, Pile
 from companion.table.scene import Scene
-from companion.table.shapes import Image, Quad, box_of, count, cut, differs, mask_of, share
+from companion.table.shapes import Image, Quad, alignment, box_of, count, cut, differs, mask_of, share
 from companion.table.shots import Shot
 from companion.table.sight import Sight
 from companion.table.timing import When
@@ -41,15 +43,14 @@ class _Step(NamedTuple):
 
 
 class Replay:
-    """`landings` are the new cards as they show now, and become all those that landed."""
-
-    def __init__(
-        self, scene: Scene, sight: Sight, layout: Layout, pile: Pile, landings: Sequence[Landing]
-    ) -> None:
+    def __init__(self, scene: Scene, sight: Sight, layout: Layout, pile: Pile) -> None:
         self._scene, self._sight, self._pile = scene, sight, pile
         self._heap = mask_of([card.quad for card in layout.cards if card.face_up], scene.table)
         self._old = {card.name for card in layout.cards}
         self._paths: dict[Card | None, list[_Step]] = defaultdict(list)  # latest first
+
+    def race(self, landings: Sequence[Landing]) -> list[Landing]:
+        """From the new cards as they show now, all those that landed, in order."""
         top = landings[-1]
         self._read_back(top.seen.quad, self._timed(top.seen, top.glimpse, top.when, []))
         names = {landing.seen.name for landing in landings}
@@ -57,7 +58,23 @@ class Replay:
         covered = [self._covered(path, shown) for name, path in self._paths.items() if name not in names]
         found = [landing for landing in covered if landing]
         unread = [one for one in shown[:-1] if found and not one.seen.name]
-        self.landings = in_landing_order([one for one in (*found, *shown) if one not in unread])
+        return in_landing_order([one for one in (*found, *shown) if one not in unread])
+
+    def swept(self, heap: Quad, gone: When) -> list[Landing]:
+        """The card, if any, that lay still on the heap for a moment and did not go back the way it came."""
+        for glimpse in reversed(self._pile.between(gone.since - _LUNGE_S, gone.time, _READS_BEFORE)):
+            for seen in self._new_cards(glimpse):
+                self._paths[seen.name].append(_Step(glimpse, seen))
+        for path in self._paths.values():
+            for n, (later, step) in enumerate(pairwise(path)):
+                rest = step.seen.quad
+                if rest.away_from(later.seen.quad) < _AT_REST / 2 and rest.away_from(heap) < _WITHIN_A_LUNGE:
+                    way, onwards = _way(path[n:], rest), _way(path[:n], rest)
+                    if way and not (onwards and alignment(way, onwards) > 0.7):
+                        rough = When(gone.since, step.glimpse.time, 0.0)
+                        timing = self._timed(step.seen, step.glimpse, rough, path[n:])
+                        return [Landing(_unproved(step.seen), timing, step.glimpse, rest, way)]
+        return []
 
     def _read_back(self, top: Quad, timing: When) -> None:
         glimpses = self._different(top, timing.time + timing.slack)
@@ -119,10 +136,7 @@ class Replay:
             rest = last.quad.shifted(top.seen.quad.centre - last.quad.centre)
             timing = self._between(path, rest, min(top.when.time, glimpse.time + _LUNGE_S), top.when.since)
         best = _clearest(path)
-        marks = [
-            replace(m, reading=replace(m.reading, sure=m.reading.sure and proved)) for m in best.seen.marks
-        ]
-        seen = replace(best.seen, quad=rest, marks=tuple(marks))
+        seen = replace(best.seen if proved else _unproved(best.seen), quad=rest)
         return Landing(seen, timing, best.glimpse, best.seen.quad, _way(path, rest), covered=True)
 
     def _is_a_misread(self, path: Sequence[_Step], shown: Sequence[Landing]) -> bool:
@@ -158,15 +172,19 @@ class Replay:
         """Hands can hide most of a card long after it has landed, but one index is enough to time it."""
         settled = [n for n, step in enumerate(path) if step.seen.quad.away_from(seen.quad) < _AT_REST]
         coming = path[max(settled, default=-1) + 1 :]
-        indices = [(mark, _index(glimpse.shot, mark)) for mark in seen.marks]
-        at_rest = rough.time + rough.slack
-        for earlier in self._pile.between(
-            coming[0].glimpse.time + 1e-3 if coming else rough.since, glimpse.time
-        ):
-            if any(_alike(_index(earlier.shot, mark), index) for mark, index in indices):
-                at_rest = earlier.time if earlier.time < at_rest + _LUNGE_S / 2 else at_rest
-                break
+        start = coming[0].glimpse.time + 1e-3 if coming else rough.since
+        found = [self._first_sight(mark, glimpse, start, rough.since) for mark in seen.marks]
+        at_rest = min((time for time in found if time is not None), default=math.inf)
+        if at_rest > rough.time + rough.slack + _LUNGE_S / 2:
+            at_rest = rough.time + rough.slack
         return self._between(coming, seen.quad, at_rest, rough.since)
+
+    def _first_sight(self, mark: Mark, glimpse: Glimpse, start: float, since: float) -> float | None:
+        """When this index was first just here. The card beneath may have much the same one in that place."""
+        index, before = _index(glimpse.shot, mark), self._pile.between(since - _LUNGE_S, since)[:1]
+        needed = max([_SAME_INDEX, *((1 + _likeness(_index(one.shot, mark), index)) / 2 for one in before)])
+        earlier = self._pile.between(start, glimpse.time)
+        return next((one.time for one in earlier if _likeness(_index(one.shot, mark), index) >= needed), None)
 
     def _between(self, coming: Sequence[_Step], rest: Quad, at_rest: float, since: float) -> When:
         """When a card landed that was last seen on its way in these steps, and lay still by `at_rest`."""
@@ -190,6 +208,11 @@ def _way(path: Sequence[_Step], rest: Quad) -> complex | None:
     return furthest if abs(furthest) > _ON_ITS_WAY * rest.length else None
 
 
+def _unproved(seen: Found) -> Found:
+    """However well it was read, it was not seen to be let go of, so no foul may rest on it."""
+    return replace(seen, marks=tuple(replace(m, reading=replace(m.reading, sure=False)) for m in seen.marks))
+
+
 def _clearest(path: Sequence[_Step]) -> _Step:
     return max(path, key=lambda step: step.seen.marks[0].merit)
 
@@ -201,5 +224,5 @@ def _index(shot: Shot, mark: Mark) -> Image:
     return cv2.blur(patch[..., 1], (3, 3))
 
 
-def _alike(one: Image, other: Image) -> bool:
-    return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] > _SAME_INDEX)
+def _likeness(one: Image, other: Image) -> float:
+    return float(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0])

@@ -52,7 +52,7 @@ class Table:
         if self._view.blocked:
             return []
         self._visits.see(frame.time, find_arms(self._scene, self._card_px), self._card_px)
-        self._keeper.pile.see(self._scene, frame)
+        self._keeper.arrivals.pile.see(self._scene, frame)
         return self._understand(frame, last_chance=False)
 
     def finish(self) -> list[Gesture]:
@@ -88,7 +88,7 @@ class Table:
             laid = Laid(frame.time, self._teller.lying(self._layout.add(seen, scene.table)), None)
             if seen.face_up:
                 laid = replace(laid, picture=picture_of(seen.quad, full))
-                self._keeper.pile.watch(seen.quad, scene)
+                self._keeper.arrivals.pile.watch(seen.quad, scene)
             told.append(laid)
         return told
 

@@ -215,3 +215,28 @@ def test_evidence_shows_one_face_up_card_and_reads_the_same_again():
 @pytest.mark.parametrize("jpeg", [b"", b"not a picture"])
 def test_damaged_evidence_reads_as_nothing(jpeg):
     assert read_again(Recogniser(), jpeg) is None
+
+
+def test_a_card_swept_up_with_the_trick_before_the_hands_are_clear_is_still_played():
+    puppets = Puppets(fps=30)
+    puppets.play("bottom", "AS")
+    puppets.holding["left"] = "9S", 70
+    puppets.move(left=MIDDLE - 30, right=MIDDLE + 200)
+    puppets.wait(0.1)
+    puppets.let_go("left")
+    puppets.move(0.2, left=MIDDLE - 100, right=MIDDLE + 70)
+    puppets.move(0.1, left=MIDDLE - 250, right=MIDDLE)
+    puppets.lying, puppets.holding["right"] = {}, ("back", 0)
+    puppets.leave("left", "right")
+    assert plays(puppets) == [("AS", "bottom"), ("9S", "left")]
+    (removed,) = puppets.told(Removed)
+    assert ({name(card) for card in removed.cards}, removed.arm.side) == ({"AS", "9S"}, "right")
+
+
+def test_fingers_that_stay_on_a_card_for_long_still_own_it():
+    puppets = Puppets()
+    puppets.reach("right", MIDDLE, "KC")
+    puppets.wait(6)
+    puppets.let_go("right")
+    puppets.leave("right")
+    assert plays(puppets) == [("KC", "right")]
