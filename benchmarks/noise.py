@@ -1,4 +1,4 @@
-"""Measure how the table tracker's gestures differ from the truth, on rendered rounds and on filmed records."""
+"""Measure how the table tracker errs, on rendered rounds and on filmed records."""
 
 import math
 from collections import Counter

@@ -56,7 +56,7 @@ class Reader(ABC):
 
     @property
     def shaky(self) -> bool:
-        """Whether something in this round cannot be right, or the table keeps ignoring what seem to be fouls."""
+        """Whether something in this round cannot be right, or the table keeps ignoring fouls."""
         notes = self.match.round.notes
         ignored = sum(foul.played_on for foul in notes.fouls)
         return ignored > MOST_IGNORED_FOULS or any(doubt.kind in SIGNS_OF_A_SLIP for doubt in notes.doubts)

@@ -130,7 +130,7 @@ class _Spoiler:
         return self._chance.choice(samples)
 
     def _when(self, gesture: Gesture, time: float) -> float:
-        """The tracker keeps each card's story in order, and each pile's, and an arm's withdrawal comes last."""
+        """The tracker keeps each card's and each pile's gestures in order, and an arm's withdrawal last."""
         arm = getattr(gesture, "arm", None)
         cards = [*getattr(gesture, "cards", ()), *([gesture.card] if hasattr(gesture, "card") else [])]
         keys = [key for card in cards for key in (card.id, *card.on)]

@@ -144,6 +144,7 @@ class Discards:
         refused = hold is not None and self.reader.foul_at(hold.at) is not None
         throw.held = round_.holder == seat or (refused and not round_.may_draw(seat, "draw"))
         due = round_.may_draw(seat, "draw") or (round_.holder is not None and seat == round_.next_seat)
+        throw.drew_unseen = hold is not None and not hold.seen
         throw.could_draw = not throw.held and (due or "late-snap" not in round_.PENALISED)
         throw.taken = round_.taken.card if round_.holder == seat and round_.taken else None
         throw.fits = round_.pile.top is not None and round_.pile.top.matches(face.card)
@@ -225,7 +226,7 @@ class Discards:
         left_empty = source is not None and not source.refilled
         waited = self.reader.now - throw.noticed > REFILL_AFTER_SECONDS
         if throw.held:
-            return throw.fits and left_empty and self._threw_again(throw)
+            return throw.fits and left_empty and (throw.drew_unseen or self._threw_again(throw))
         if throw.fits:
             return left_empty or (
                 source is None and throw.draw_at is None and not self.draws.reached(throw.seat)

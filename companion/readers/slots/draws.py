@@ -13,6 +13,7 @@ SETTLE_SECONDS = 1.0  # a reach waits this long to see whether it was only on th
 OVERLAP_SECONDS = 2.5  # and this long for the last player's discard
 PASSING_SECONDS = 0.45  # a stop by the deck this close to the same arm's landing is part of that
 PENALTY_CARD_SECONDS = 4.0  # from the deck to its place
+PUT_BACK_SECONDS = 0.8  # at the least, from a draw to the card's return
 JUST_BEFORE_SECONDS = 0.01
 
 
@@ -40,9 +41,15 @@ class Draws:
         self.holds: dict[int, Hold] = {}  # by seat, until its discard
         self.last_discard = -1.0
         self._waiting: list[Reach] = []
+        self._at_pile: tuple[int | None, float] = None, 0.0  # the last arm there, and when
         self._doubtful: dict[int, Paused] = {}  # by seat, since the last discard
 
     def reach(self, paused: Paused, seats: tuple[int, ...]) -> None:
+        arm, landed = self._at_pile
+        if arm == paused.arm.id and paused.time - landed < (
+            PASSING_SECONDS if paused.took else SETTLE_SECONDS
+        ):
+            return
         same = next((reach for reach in self._waiting if reach.paused.arm.id == paused.arm.id), None)
         if same is None:
             self._waiting.append(Reach(paused, seats, self.reader.now))
@@ -55,6 +62,7 @@ class Draws:
 
     def passed_by(self, arm: Arm | None, time: float) -> None:
         """This arm was at the pile then, so a stop beside it was no reach for the deck."""
+        self._at_pile = arm.id if arm else None, time
         self._waiting = [
             reach
             for reach in self._waiting
@@ -85,8 +93,9 @@ class Draws:
         elif (
             (hold := self.holds.get(seat)) and (foul := self.reader.foul_at(hold.at)) and seat != round_.turn
         ):
-            del self.holds[seat]
-            yield PutRight(foul)
+            if paused.time - hold.time > PUT_BACK_SECONDS:
+                del self.holds[seat]
+                yield PutRight(foul)
         elif seat == round_.holder:
             if hold and paused.took and not hold.seen:
                 self.holds[seat] = replace(hold, seen=True)
@@ -112,6 +121,7 @@ class Draws:
         """Report a draw or a take."""
         assert event.seat is not None and event.time is not None
         seat, time = event.seat, max(event.time, self.last_discard + JUST_BEFORE_SECONDS)
+        yield from self.drop_unproved()
         event = yield from self._allow_for_first_turn(replace(event, time=time))
         yield from self._play_on_for(event)
         at = yield from self.reader.say_in_order(event)
@@ -133,6 +143,14 @@ class Draws:
     def discarded(self, seat: int, time: float) -> None:
         self.holds.pop(seat, None)
         self._doubtful, self.last_discard = {}, time
+
+    def drop_unproved(self) -> Reports:
+        """Play has moved on, and a card that seemed drawn out of turn was neither put back nor discarded."""
+        round_ = self.board.round
+        for seat, hold in list(self.holds.items()):
+            if hold.verb == "draw" and self.reader.foul_at(hold.at) and seat != round_.holder:
+                del self.holds[seat]
+                yield from self.reader.withdraw(hold.at)
 
     def drop_feint(self, seat: int) -> Reports:
         """A hand that only touched the deck made no draw, if its owner then does something else."""

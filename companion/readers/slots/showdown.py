@@ -124,6 +124,7 @@ class Showdown:
             return
         if not self._shows and event.time is not None:
             yield from self.discards.ignored(event.time)
+            yield from self.discards.draws.drop_unproved()
             for holder in list(self.discards.draws.holds):
                 yield from self.discards.draws.drop_feint(holder)
         self._shows[seat] = yield from self.reader.say_in_order(event, evidence_of(*faces))

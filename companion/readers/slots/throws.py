@@ -28,6 +28,7 @@ class Throw:
     noticed: float
     replay: tuple[bytes, ...] = field(default=(), repr=False)
     held: bool = False  # its seat had drawn or taken
+    drew_unseen: bool = False  # but only its hand was seen at the deck, and no card
     could_draw: bool = False  # it was its seat's turn, and no draw had been seen
     taken: Card | None = None  # what its seat held from the discards
     fits: bool = False  # it has the rank of the top discard
@@ -79,12 +80,13 @@ def source_of(throw: Throw, throws: list[Throw], board: Board) -> Source | None:
         ):
             return Source(touch.spot, False, True, (touch,))
     for touch in reversed(near if throw.held or throw.could_draw else []):
-        if _is_exchange(touch, throw):
+        lifted = any(other.spot is touch.spot and other.deed is Deed.LIFTED for other in near)
+        if not lifted and _is_exchange(touch, throw, board):
             return Source(touch.spot, False, True, (touch,))
     return None
 
 
-def _is_exchange(touch: Touch, throw: Throw) -> bool:
+def _is_exchange(touch: Touch, throw: Throw, board: Board) -> bool:
     """One back looks like another, so a quick exchange shows only as a stop at a slot on the way."""
     if touch.deed is not Deed.FINGERED or (touch.spot and touch.spot.name == PENALTY_SLOT):
         return False
@@ -93,7 +95,17 @@ def _is_exchange(touch: Touch, throw: Throw) -> bool:
     on_its_way = 0 < throw.face.time - touch.time < ON_ITS_WAY_SECONDS
     same_arm = touch.arm is not None and throw.arm is not None and touch.arm.id == throw.arm.id
     took = touch.paused is not None and bool(touch.paused.took)
-    return on_its_way and (same_arm or took) and not touch.pondering and (throw.held or not throw.fits)
+    if on_its_way:
+        return (same_arm or took) and not touch.pondering and (throw.held or not throw.fits)
+    # Or the new card goes in afterwards, unless the discard gave a reason to touch the slots.
+    card = throw.face.card
+    stopped = touch.paused.time - throw.face.time if touch.paused else 0.0
+    return (
+        throw.held
+        and 0 < stopped < ON_ITS_WAY_SECONDS
+        and card is not None
+        and card.rank not in board.round.POWERS
+    )
 
 
 def _thrown_as(lift: Touch, throws: list[Throw], board: Board) -> Throw | None:

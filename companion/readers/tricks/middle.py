@@ -1,5 +1,6 @@
 """The cards in the middle during one round: who played each, and how each left."""
 
+import math
 from dataclasses import replace
 
 from companion.cards import Card
@@ -43,6 +44,7 @@ class Middle:
 
     def play(self, laid: Laid, seats: tuple[int, ...]) -> Reports:
         face = Face.of(laid)
+        yield from self._end_short_trick(face, seats[0])
         yield from self._drop_taken_back(seats)
         if self.round.turn not in seats or len(seats) > 1:
             yield from self.play_left_lying(except_by=seats[0])
@@ -61,6 +63,20 @@ class Middle:
         before = overtaker.at if overtaker and seat == self.round.turn else None
         yield from self._report(played, event, other, before)
         self.cards.append(played)
+
+    def _end_short_trick(self, lead: Face, seat: int) -> Reports:
+        """A card of this trick was missed, and its winner now leads the next before it is taken away."""
+        old = self.old
+        cards = [played for played in self.cards if played not in old and not played.lifted]
+        if self.round.complete or seat == self.round.turn or all(played.seat != seat for played in cards):
+            return
+        pose = lead.lying.pose
+        apart = all(math.dist(pose.centre, each.face.lying.pose.centre) > pose.length for each in cards)
+        if len(cards) > 1 and (apart or len(self.refused) > 1):
+            struck = len({played.face.card.suit for played in cards if played.face.card}) > 1
+            short = len(cards) < len(self.round.trick.order or self.round.seated) - 1
+            end = Event("collect", seat, seat_sure=struck) if struck or short else Event("clear")
+            yield from self.reader.say(replace(end, time=lead.time))
 
     def _report(self, played: Played, event: Event, other: int | None, before: int | None) -> Reports:
         trick = self.round.trick
