@@ -6,8 +6,10 @@ import socket
 import statistics
 import threading
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPResponse
 from multiprocessing.connection import Connection
@@ -27,7 +29,13 @@ MOVE_GAP_S = 0.07  # about ten times as fast as the fastest table, and each move
 HEADER = make_header("kazhuta", 4)
 _LAST_VIEW = b'"muted":true'
 
-Heard = tuple[int, set[int]]  # how many views a phone was given, and the events in them
+
+@dataclass(frozen=True)
+class Run:
+    waits: list[float]  # for each ruling, the seconds from handing over its gesture until the new view is out
+    cpu_seconds: float  # of the whole box, server included
+    events: set[int]
+    heard: list[tuple[int, set[int]]]  # for each phone, how many views it was given, and the events in them
 
 
 def open_feed(link: str, *, stalled: bool) -> HTTPResponse:
@@ -75,8 +83,7 @@ def rule(gesture: Gesture, umpire: Umpire) -> None:
     umpire.tick(gesture.time)
 
 
-def play(gestures: list[Gesture], phones: Connection | None) -> tuple[list[float], set[int], list[Heard]]:
-    """Each ruling's wait in seconds, from a gesture being handed over until the new view is out."""
+def play(gestures: list[Gesture], phones: Connection | None) -> Run:
     loop, waits = Loop(Umpire()), []
     loop.umpire.start(HEADER)
     loop.step()
@@ -89,15 +96,27 @@ def play(gestures: list[Gesture], phones: Connection | None) -> tuple[list[float
         if phones:
             phones.send(link)
             phones.recv()
+        cpu_began = time.process_time()
         for gesture in gestures:
             before, began = loop.view, time.perf_counter()
             loop.submit(partial(rule, gesture)).result()
             if loop.view is not before:
                 waits.append(time.perf_counter() - began)
                 time.sleep(MOVE_GAP_S)
+        cpu_seconds = time.process_time() - cpu_began
         loop.submit(lambda umpire: umpire.set_muted(True)).result()
         assert loop.view.match
-        return waits, {event.id for event in loop.view.match.events}, phones.recv() if phones else []
+        events = {event.id for event in loop.view.match.events}
+        return Run(waits, cpu_seconds, events, phones.recv() if phones else [])
+
+
+def wait_ms(runs: Sequence[Run]) -> float:
+    """Each ruling's median over the repeats leaves out the moments when the computer was busy elsewhere."""
+    return 1000 * statistics.mean(map(statistics.median, zip(*(run.waits for run in runs), strict=True)))
+
+
+def cpu_ms(runs: Sequence[Run]) -> float:
+    return 1000 * statistics.median(run.cpu_seconds / len(run.waits) for run in runs)
 
 
 def main() -> None:
@@ -109,19 +128,12 @@ def main() -> None:
     ours.send(None)
     process.join()
 
-    # Each ruling's median over the repeats leaves out the moments when the computer was busy elsewhere.
-    without, among = (
-        1000 * statistics.mean(map(statistics.median, zip(*(waits for waits, _, _ in runs), strict=True)))
-        for runs in (alone, watched)
-    )
-    print(
-        f"a ruling: {without:.2f} ms with no server, {among:.2f} ms with phones: ratio {among / without:.2f}"
-    )
-    lost = sum(len(events - seen) for _, events, heard in watched for _, seen in heard)
-    print(f"events lost: {lost} of {sum(len(events) * PHONES for _, events, _ in watched)}")
-    stalled, *others = (
-        statistics.median(heard[phone][0] for _, _, heard in watched) for phone in range(PHONES)
-    )
+    without, among = wait_ms(alone), wait_ms(watched)
+    print(f"a ruling: {without:.2f} ms with no server, {among:.2f} with phones: ratio {among / without:.2f}")
+    print(f"CPU for each view: {cpu_ms(alone):.2f} ms with no server, {cpu_ms(watched):.2f} with phones")
+    lost = sum(len(run.events - seen) for run in watched for _, seen in run.heard)
+    print(f"events lost: {lost} of {sum(len(run.events) * PHONES for run in watched)}")
+    stalled, *others = (statistics.median(run.heard[phone][0] for run in watched) for phone in range(PHONES))
     print(
         f"views given: {stalled:.0f} to the stalled phone, {statistics.median(others):.0f} to each other one"
     )

@@ -52,11 +52,14 @@ class Telling:
     def events(self) -> tuple[EventView, ...]:
         return tuple(self.event_view(line) for line in self._sheet.journal.lines)
 
-    def may_show(self, event_id: int) -> bool:
-        """Whether an event's cards and pictures are public, or are the proof of something being asked."""
+    def may_show(self, line: Line, place: int) -> bool:
+        """Whether one of an event's pictures is public, or is the proof of something being asked."""
         proofs = [foul.proof for foul in self.fouls] + [question.proof for question in self.questions]
+        if place >= len(line.event.cards):  # a frame of a race, which shows the cards beneath as well
+            whole = (proof for proof in proofs if not any(event.hidden for event in proof))
+            return self.over or any(event.id == line.id for proof in whole for event in proof)
         cited = (event.id for proof in proofs for event in proof if not event.hidden)
-        return self.over or event_id in self._on_the_table or event_id in cited
+        return self.over or line.id in self._on_the_table or line.id in cited
 
     def event_view(self, line: Line, *, cited: bool = False) -> EventView:
         event = line.event

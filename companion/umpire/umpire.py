@@ -60,7 +60,7 @@ class Umpire:
         """A JPEG of an event of the match in play, unless it would show a hidden card."""
         sheet = self._book and self._book.sheet_of(event_id)
         line = sheet and sheet.journal.find(event_id)
-        if not (sheet and line and Telling(sheet, self.preferences.manner).may_show(event_id)):
+        if not (sheet and line and Telling(sheet, self.preferences.manner).may_show(line, place)):
             return None
         return dict(enumerate(sheet.pictures(line))).get(place)
 

@@ -163,7 +163,7 @@ def test_a_late_snap_shows_the_race_and_is_upheld(page, rig):
     expect(page.get_by_label("The race")).to_contain_text("0.40 s")
     loaded_pictures(page, ".film img", len(frames))
     tap(page, "Previous frame")
-    expect(page.get_by_alt_text("The pile, in frame 3 of 4")).to_be_visible()
+    expect(page.get_by_alt_text("The pile, in frame 1 of 4")).to_be_visible()
     tap(page, "Uphold")
     said(page, "1 penalty card")
     assert [foul.state for foul in rig.match.fouls] == ["upheld"]

@@ -1,15 +1,17 @@
 """During a round, no route and no picture names a card that has left the table."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from companion.cards import Card
+from companion.gestures import Laid
 from companion.rules.header import make_header
 from companion.sim.scene import simulate
 from companion.sim.setting import Mess, Staging
 from companion.umpire.view import Manner
-from tests.web.rig import FALSE_STRIKE, NAMES, Rig, acted, every_extra, pictured
+from tests.web.rig import FALSE_STRIKE, NAMES, Rig, acted, every_extra, picture_of, pictured
 
 CARD = re.compile(rb"(?<![\w-])(10|[2-9AJQK])([SHDC]\b|\xe2\x99[\xa0\xa3\xa5\xa6]|\\u266[0356])")
 
@@ -80,6 +82,16 @@ def test_in_an_honest_round_only_what_lies_face_up_is_served(rig, game):
         assert cards_served(rig, phone) <= {str(Card.parse(label)) for label in labels if label}
         kept_back += sum(event.hidden for event in rig.match.events)
     assert kept_back
+
+
+def test_frames_of_the_pile_are_not_served_without_a_foul_that_cites_them(rig):
+    phone, gestures = rig.phone(), acted("up 2C; p1 draw; p1 discard JS", "dutch")
+    rig.start("dutch")
+    rig.watch(replace(g, replay=(picture_of("2C"),)) if isinstance(g, Laid) else g for g in gestures)
+    rig.do(lambda umpire: umpire.finish())
+    top = rig.match.events[-1]
+    assert top.pictures == 2
+    assert [phone.get(f"/api/pictures/{top.id}/{place}").status_code for place in (0, 1)] == [200, 404]
 
 
 def test_the_cameras_full_view_is_for_set_up_only(tmp_path):

@@ -17,7 +17,7 @@ export function decksPage() {
   return [
     heading("Decks", { backTo: "#/setup" }),
     loaded(load(DECKS), (decks) =>
-      h("div.columns", section("In use", choices(decks), learnt()), section("Teach a deck", teaching(decks))),
+      h("div.stack", section("In use", choices(decks), learnt()), section("Teach a deck", teaching(decks))),
     ),
   ];
 }

@@ -57,13 +57,7 @@ export function question(match, { event, kind, text, choices, proof }) {
 export function proofPage(event, seat) {
   const { match } = state.view;
   const foul = match?.fouls.find((one) => one.event === Number(event) && one.seat === Number(seat));
-  if (!foul) {
-    const toTable = h("a.button.primary", { href: "#/table" }, "Back to the table");
-    return [
-      heading("No foul", { backTo: "#/table" }),
-      empty("This foul was cleared, or its round is over.", toTable),
-    ];
-  }
+  if (!foul) return gone(match);
   const judge = async (uphold) => {
     const { event, seat, kind, state } = foul;
     if (!(await command("judge", match, { event, seat, kind, state, uphold }))) return;
@@ -81,30 +75,40 @@ export function proofPage(event, seat) {
   ];
 }
 
+function gone(match) {
+  const lastRound = match?.deal > 1 && `#/replay/${match.id}/${match.deal - 1}`;
+  return [
+    heading("Nothing to decide", { backTo: "#/table" }),
+    empty(
+      "This foul was cleared, or the next round has begun.",
+      h("a.button.primary", { href: "#/table" }, "Back to the table"),
+      lastRound && h("a.button", { href: lastRound }, "Look back at the last round"),
+    ),
+  ];
+}
+
 /** With a `match` the moves can be corrected. `from` is where a past round's pictures are. */
 export function proof(foul, { match, from }) {
   const pair = tellingPair(foul);
   const others = foul.proof.filter((event) => !pair.includes(event));
   const hidden = foul.proof.some((event) => event.hidden);
-  return h(
-    "div.columns.proof",
+  const raced = race(foul, pair, from);
+  const advice = hidden
+    ? "Cards that have left the table stay face down here until the round is over."
+    : match && "Did the box misread a card? Tap it to put it right.";
+  const pictures = pair.length > 0 && [
     h(
-      "div.stack",
-      h("p.reason", prose(sentence(foul.reason))),
-      race(foul, pair, from),
-      pair.length > 0 &&
-        h(
-          "div.exhibits",
-          pair.map((event) => exhibit(event, { match, from })),
-        ),
-      hidden && h("p.muted", "Cards that have left the table stay face down here until the round is over."),
-      match &&
-        pair.length > 0 &&
-        !hidden &&
-        h("p.muted", "Did the box misread a card? Tap it to put it right."),
+      "div.exhibits",
+      pair.map((event) => exhibit(event, { match, from })),
     ),
+    advice && h("p.muted", advice),
+  ];
+  return h(
+    "div.columns",
+    h("div.stack", h("p.reason", prose(sentence(foul.reason))), raced ?? pictures),
     h(
       "div.stack",
+      raced && pictures,
       others.length > 0 &&
         section(
           "It also rests on",
@@ -151,13 +155,13 @@ function race(foul, [first, second], from) {
     "section.panel.stack",
     { "aria-label": "The race" },
     h("div.timeline", end(first, "First"), h("b.gap", gap), end(second, "Second")),
-    filmed && film(filmed, from),
+    filmed && !foul.proof.some((event) => event.hidden) && film(filmed, from),
   );
 }
 
 function film(event, from) {
   const count = event.pictures - event.cards.length;
-  const shown = Math.min(frameShown.get(event.id) ?? count - 1, count - 1);
+  const shown = Math.min(frameShown.get(event.id) ?? Math.floor((count - 1) / 2), count - 1);
   const turnTo = (frame) => (frameShown.set(event.id, frame), redraw());
   const picture = (frame, alt) =>
     h("img", { src: pictureAddress(event, event.cards.length + frame, from), alt });
