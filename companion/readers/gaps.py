@@ -54,7 +54,8 @@ class Bridge:
                 new.append(card)
         gone = [old for old in gone if not any(_may_cover(card, old) for card in after.cards)]
         new_faces = sum(card.face_up for card in new)
-        if new_faces + any(old.face_up for old in gone) > MOST_NEW_FACES:
+        half_hidden = len(gone) > len(before) / 2 and any(not old.face_up for old in gone)
+        if half_hidden or new_faces + any(old.face_up for old in gone) > MOST_NEW_FACES:
             return None
         self._old_ids = kept
         removed = [Removed(after.time, tuple(gone), None)] if gone else []

@@ -217,7 +217,9 @@ class Discards:
         return Event("discard", throw.seat, (face.reading,), seat_sure=sure, time=face.time)
 
     def _is_snap(self, throw: Throw, source: Source | None) -> bool:
-        if "late-snap" not in self.board.round.PENALISED:
+        if "late-snap" not in self.board.round.PENALISED or (
+            throw.could_draw and throw is self.throws[0] and not self.board.round.blind
+        ):
             return False
         if not (throw.held or throw.could_draw):
             return True

@@ -31,6 +31,7 @@ class Spot:
     pose: Pose
     card: int | None  # the id of the card that lies here
     face: Face | None = None  # while it is face up
+    new_since: float | None = None  # it may yet prove to be a card held in the air
 
 
 def lengths_between(pose: Pose, place: Point) -> float:
@@ -65,9 +66,22 @@ class Layout:
         discards = [card for card in cards if card.face_up and card in inner]
         outer = [card for card in cards if card not in discards and card is not deck]
         outer = [card for card in outer if not deck or lengths_between(deck.pose, card.pose.centre) > ON_CARD]
+        outer = [card for card in outer if not dealt or not _is_stray(card, outer, sizes)]
         hands = _share_out(outer, replace(seating, middle=middle), sizes)
         spots = [spot for seat, hand in hands.items() for spot in _name_slots(seat, hand, middle)]
         return Layout(deck.pose if deck else None, discards[-1].pose if discards else None, spots, middle)
+
+    def refill(self, cards: Sequence[Lying]) -> bool:
+        """Put these cards in the spots where they lie, unless the table has been laid out differently."""
+        outer = [card for card in cards if not self.in_middle(card.pose)]
+        found = [(spot, card) for card in outer if (spot := self.spot_at(card.pose.centre, SAME_PLACE))]
+        if not self.spots or 2 * len(found) < len(outer):
+            return False
+        for spot in self.spots:
+            spot.card = spot.face = None
+        for spot, card in found:
+            spot.card, spot.face = card.id, Face(card, 0.0) if card.face_up else None
+        return True
 
     def hand_centres(self) -> dict[int, Point]:
         hands = {
@@ -166,6 +180,14 @@ def _middle(cards: Sequence[Lying]) -> Point:
                 ]
             )
     return centre
+
+
+def _is_stray(card: Lying, cards: Sequence[Lying], sizes: Mapping[int, int]) -> bool:
+    """A phone or a coaster can pass for a back, but lies apart from every hand."""
+    alone = all(
+        other is card or lengths_between(card.pose, other.pose.centre) > BESIDE_HAND for other in cards
+    )
+    return alone and min(sizes.values()) > 1
 
 
 def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Mapping[int, int]) -> dict[int, list[Lying]]:

@@ -17,6 +17,7 @@ from companion.rules.events import PENALTY_SLOT, SLOTS
 
 DEALING_SECONDS = 1.0  # a stop at the deck this close to a dealt card's landing is the dealer's
 FINGERING_SECONDS = 0.15  # a hand that stops for less is only passing over
+NEW_SPOT_SECONDS = 2.5
 GATHERED_SHARE = (
     0.25  # with no more than this of its cards left in their places, a round has been cleared away
 )
@@ -40,8 +41,10 @@ class SlotsReader(Reader):
 
     def pick_up(self) -> None:
         board = self._board
-        self._find_layout()
+        if not (self._laid_out and board.layout.refill(list(self.table.cards.values()))):
+            self._find_layout()
         self._laid_out = self._laid_out or self.match.started
+        self._gathered = self._gathered and (self.match.result.finished or not board.layout.spots)
         board.touches = []
         self._draws.forget_reaches()
         self._draws.holds = {}
@@ -66,6 +69,9 @@ class SlotsReader(Reader):
                 self._board.pay_penalty(seat)
 
     def on_gesture(self, gesture: Gesture) -> Reports:
+        if self._gathered and isinstance(gesture, Laid) and self._is_still_laid_out():
+            self._gathered = False
+            self.pick_up()
         if self._gathered:
             if not (isinstance(gesture, Laid) and gesture.card.face_up and self._begins_round(gesture.card)):
                 return
@@ -95,11 +101,21 @@ class SlotsReader(Reader):
             if self.deal.certain(self.match.seated):
                 yield from self._new_round()
             return
+        yield from self._keep_new_spots()
         yield from self._discards.on_time()
         yield from self._draws.on_time()
         yield from self._handling.on_time()
         yield from self._showdown.on_time()
         self._laid_out = self._laid_out or self._board.round.drawn
+
+    def _is_still_laid_out(self) -> bool:
+        """The cards were only hidden: the same discard lies on the pile again."""
+        top = self._board.round.pile.top
+        if self.match.result.finished or top is None or self.deal.certain(self.match.seated):
+            return False
+        return any(
+            card.reading and card.reading.card == top.reading.card for card in self.table.cards.values()
+        ) and len(self.table.cards) > len(self.match.seated)
 
     def _begins_round(self, card: Lying) -> bool:
         """Where backs cannot be made out, the first sign of a deal is a lone card in the middle."""
@@ -160,17 +176,29 @@ class SlotsReader(Reader):
         if was_face_up:
             yield from self._showdown.turned_down(spot, seats)
         deed = Deed.SHIFTED if isinstance(gesture, Moved) else Deed.PUT
-        penalty = is_new and (spot.name == PENALTY_SLOT or spot.seat in board.owing)
-        board.note(Touch(deed, spot, gesture.time, seats, gesture.arm, explained=penalty or was_face_up))
-        if penalty:
-            spot.name = PENALTY_SLOT
-            yield from self._draws.penalty_landed(spot.seat, gesture.time)
+        if is_new:
+            spot.new_since = gesture.time
+            spot.name = PENALTY_SLOT if spot.seat in board.owing else spot.name
+        aside = was_face_up or (spot.new_since is not None and spot.name == PENALTY_SLOT)
+        board.note(Touch(deed, spot, gesture.time, seats, gesture.arm, explained=aside))
+
+    def _keep_new_spots(self) -> Reports:
+        for spot in self._board.layout.spots:
+            since = spot.new_since
+            if since is not None and (self.now - since > NEW_SPOT_SECONDS or spot.seat in self._board.owing):
+                spot.new_since = None
+                if spot.name == PENALTY_SLOT:
+                    yield from self._draws.penalty_landed(spot.seat, since)
 
     def _removed(self, removed: Removed) -> Reports:
         board, layout = self._board, self._board.layout
         discards = tuple(card for card in removed.cards if card.face_up and not layout.holding(card.id))
         for card in removed.cards:
-            if spot := layout.holding(card.id):
+            spot = layout.holding(card.id)
+            if spot and spot.new_since is not None:
+                layout.spots.remove(spot)
+                board.touches = [touch for touch in board.touches if touch.spot is not spot]
+            elif spot:
                 spot.card = None
                 board.note(
                     Touch(
