@@ -2,6 +2,8 @@ from functools import partial
 
 import pytest
 
+from companion.rules import Match, make_header
+from companion.sim.players.play import play_round
 from tests.rules.hands import cited, play
 
 kazhuta = partial(play, "kazhuta")
@@ -220,6 +222,24 @@ class TestSlips:
     def test_with_count_lost_a_skipped_seat_may_be_out_until_it_plays(self):
         kazhuta("lost-track; p1 play 4S; p3 play 5S ~unconfirmed; clear; p3 play 6S; p1 play 7S")
         kazhuta("lost-track; p1 play 4S; p3 play 5S !out-of-turn; p2 play 6S")
+
+    @pytest.mark.parametrize(
+        "trick", ["p2 play 5H; p3 play 6C; p4 collect", "p2 play 5H; p3 play 6H; p3 collect"]
+    )
+    def test_a_missed_card_from_a_seat_that_may_be_out_explains_a_pick_up(self, trick):
+        kazhuta(f"lost-track; clear; {trick} ~missed-event", players=4)
+
+    @pytest.mark.parametrize("seed", range(40, 46))
+    def test_with_no_dealer_known_a_missed_last_card_makes_no_foul(self, seed):
+        match = Match(make_header("kazhuta", 3, dealer=None))
+        events = list(enumerate(play_round(match.header, seed).events))
+        for at, event in events:
+            if event.verb == "play" and match.round.counts.fewest(event.seat) == 0:
+                missed = match.copy()
+                for later, move in events[at + 1 :]:
+                    missed.apply(move, later)
+                assert missed.fouls == []
+            match.apply(event, at)
 
 
 class TestEnding:

@@ -116,6 +116,9 @@ class TrickJudge(StrikeJudge, ABC):
         elif missing := self._missing_cards(struck):
             self.assume_cards(missing)
             self.resolve(seen & self.trick.fates(trust=False) or seen, self.unless(event.seat_sure))
+        elif not seen & self.trick.fates(trust=True) and (still_in := self._not_out_after_all(event.seat)):
+            self.assume_cards(still_in)
+            self.resolve(seen, (self.at,))
         elif agreed := seen & self.trick.fates(trust=True):
             self.resolve(agreed, self.unless(event.seat_sure))
         else:
@@ -153,6 +156,14 @@ class TrickJudge(StrikeJudge, ABC):
                 self.distrust_trick()
             return []
         return trick.due[: len(trick.passed) + 1]
+
+    def _not_out_after_all(self, collector: int | None) -> list[int]:
+        """A seat that was taken to be out, but whose missed card would explain this pick-up."""
+        maybe = [seat for seat in self.trick.waiting if seat in self.trick.may_be_out]
+        if collector in maybe:
+            return [collector]
+        looks_clean = not any(fate.struck for fate in self.trick.fates(trust=True))
+        return maybe[:1] if collector is not None and looks_clean else []
 
     def _wrong_collector(self, event: Event, seen: set[Fate]) -> None:
         trick = self.trick
@@ -195,7 +206,7 @@ class TrickJudge(StrikeJudge, ABC):
         unseen = [] if trick.joined_late else trick.passed if collectors else trick.waiting
         for seat in unseen:
             counts = counts.emptied(seat) if seat in trick.may_be_out else counts.doubted()
-        if len(fates) > 1 or not trick.may_be_out.issuperset(unseen):
+        if len(fates) > 1 or unseen:
             unsure += (self.at,)
         for seat in collectors:
             self.hands.pick_up(seat, trick.plays, self.at, unsure)
@@ -203,13 +214,19 @@ class TrickJudge(StrikeJudge, ABC):
             self.hands.throw_away(trick.plays)
         outcomes = [counts.add(seat, len(trick.plays)) for seat in collectors] + [counts] * thrown
         self.counts = reduce(Counts.either, outcomes)
-        if_misread = (
-            {fate for fate in trick.fates(trust=False) if not fate.struck} if thrown and trick.unsure else ()
-        )
-        events = (*(play.at for play in trick.plays), self.at)
-        self.last = LastTrick(frozenset(fates), frozenset({*fates, *if_misread}), events, trick.unsure)
+        self.last = self._last_trick(fates, unseen if thrown else [])
         self.trick, self.refused, self.disputed, self.gap_noted = Trick(), (), None, False
         self.out = [seat for seat in dict.fromkeys([*self.out, *trick.order]) if self.counts.is_empty(seat)]
         still_in = [seat for seat in self.seated if not self.counts.is_empty(seat)]
         if len(still_in) == 1 or (not still_in and len(fates) == 1):
             self.lose(still_in[0] if still_in else min(fates).seat, "")
+
+    def _last_trick(self, fates: set[Fate], unseen: list[int]) -> LastTrick:
+        """The highest card may have been an unsure one, or the unseen last card of a seat that is now out."""
+        trick, others = self.trick, {Fate(False, seat) for seat in unseen}
+        if trick.unsure and not all(fate.struck for fate in fates):
+            others.update(fate for fate in trick.fates(trust=False) if not fate.struck)
+        events = (*(play.at for play in trick.plays), self.at)
+        return LastTrick(
+            frozenset(fates), frozenset(fates | others), events, trick.unsure + self.unless(not unseen)
+        )
