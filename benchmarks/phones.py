@@ -112,7 +112,9 @@ def play(gestures: list[Gesture], phones: Connection | None) -> Run:
 
 def wait_ms(runs: Sequence[Run]) -> float:
     """Each ruling's median over the repeats leaves out the moments when the computer was busy elsewhere."""
-    return 1000 * statistics.mean(map(statistics.median, zip(*(run.waits for run in runs), strict=True)))
+    rulings = zip(*(run.waits for run in runs), strict=True)
+    usual: list[float] = [statistics.median(waits) for waits in rulings]
+    return 1000 * statistics.mean(usual)
 
 
 def cpu_ms(runs: Sequence[Run]) -> float:
