@@ -43,12 +43,17 @@ class Glimpses:
                     for laid in self._waiting
                 ]
             case Removed(cards=cards):
-                self._waiting = [
-                    laid for laid in self._waiting if all(laid.card.id != card.id for card in cards)
-                ]
+                return [*self._removed({card.id for card in cards}), gesture]
             case Withdrew(arm=arm):
                 return [*self._release(lambda laid: laid.arm is not None and laid.arm.id == arm.id), gesture]
         return [gesture]
+
+    def _removed(self, ids: set[int]) -> list[Gesture]:
+        """A card that leaves with others from the table lay there too."""
+        if ids - {laid.card.id for laid in (*self._waiting, *self._fans)}:
+            return self._release(lambda laid: laid.card.id in ids)
+        self._waiting = [laid for laid in self._waiting if laid.card.id not in ids]
+        return []
 
     def due(self, now: float) -> list[Gesture]:
         return self._release(lambda laid: now - laid.time > LAIN_SECONDS)

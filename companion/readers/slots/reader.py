@@ -76,8 +76,10 @@ class SlotsReader(Reader):
             if not (isinstance(gesture, Laid) and gesture.card.face_up and self._begins_round(gesture.card)):
                 return
             yield from self._new_round()
-        if not self._laid_out and self._is_dealing(gesture):
-            return
+        if self._laid_out or not self._is_dealing(gesture):
+            yield from self._follow(gesture)
+
+    def _follow(self, gesture: Gesture) -> Reports:
         match gesture:
             case Laid(card=card) | Turned(card=card) if card.face_up:
                 yield from self._face_shown(gesture)

@@ -1,0 +1,45 @@
+import pytest
+
+from benchmarks.noise import measure_rendered
+from benchmarks.trials import GAMES, score, stage, umpire_record
+from companion.sim.noise import Noise, Outcome, add_noise
+
+
+def ideal(scene):
+    return [(gesture.time, gesture) for gesture in scene.gestures()]
+
+
+@pytest.mark.parametrize("side", [False, True])
+@pytest.mark.parametrize("game", GAMES)
+def test_a_messy_match_that_is_seen_perfectly_is_scored_right(game, side):
+    scene = stage(game, seed=2, rounds=2, side=side)
+    tally = score(scene, umpire_record(scene, ideal(scene)))
+    assert (tally.scored_right, tally.false_fouls) == (2, 0)
+    assert tally.events_right > 0.97 * tally.events
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_table_that_ignores_its_fouls_gets_no_false_one(game):
+    scene = stage(game, seed=3, rounds=2, side=False, ignored=True)
+    assert score(scene, umpire_record(scene, ideal(scene))).false_fouls == 0
+
+
+def test_the_score_counts_a_missing_card():
+    scene = stage("kazhuta", seed=2, rounds=1, side=False)
+    second = [event for event in scene.events if event.verb == "play"][1]
+    lines = [line for line in scene.record.splitlines() if not line.endswith(f"play {second.card}")]
+    tally = score(scene, "\n".join(lines))
+    assert tally.events_right < tally.events
+    assert score(scene, scene.record).faults == []
+
+
+def test_noise_that_is_added_is_measured_again():
+    gestures = stage("kazhuta", seed=1, rounds=2, side=False).gestures()
+    added, measured = Noise(), Noise()
+    added.outcomes["face"] = [None, Outcome(card="unread"), Outcome(), Outcome()]
+    measure_rendered(measured, gestures, add_noise(gestures, added, seed=1))
+    faces = measured.outcomes["face"]
+    assert faces.count(None) / len(faces) == pytest.approx(0.25, abs=0.1)
+    assert sum(face is not None and face.card == "unread" for face in faces) / len(faces) == pytest.approx(
+        0.25, abs=0.1
+    )

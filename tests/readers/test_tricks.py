@@ -1,0 +1,170 @@
+import pytest
+
+from tests.readers.felt import Felt
+
+OPENING = "p1 play AS; p2 play 5S; p3 play 9S; p4 play 2S; clear; "
+
+
+@pytest.fixture
+def felt():
+    """The first trick has gone to a waste pile in view, and p1 leads."""
+    felt = Felt("kazhuta")
+    felt.play("1 AS, 2 5S, 3 9S, 4 2S")
+    felt.take(3, to_waste=True)
+    return felt
+
+
+def test_a_struck_trick_is_picked_up(felt):
+    felt.play("1 4H, 2 9H, 3 2C")
+    felt.take(2)
+    assert felt.lines == OPENING + "p1 play 4H; p2 play 9H; p3 play 2C; p2 collect"
+
+
+def test_the_seat_comes_from_the_arm_and_not_from_the_turn(felt):
+    felt.play("1 4H")
+    felt.take(3, felt.lay(3, "9H"))
+    felt.play("2 5H, 3 9H")
+    assert felt.fouls == [("out-of-turn", 3)]
+    assert felt.lines == OPENING + "p1 play 4H; p3 play 9H; p2 play 5H; p3 play 9H"
+
+
+def test_an_arm_in_doubt_is_given_to_the_turn_and_is_sure_once_the_table_goes_on(felt):
+    felt.play("1 4H")
+    felt.lay(3, "9H", sure=False)
+    assert felt.lines.endswith("p2? play 9H")
+    felt.play("3 5H")
+    assert felt.lines.endswith("p2 play 9H; p3 play 5H")
+
+
+def test_whoever_takes_back_a_card_of_doubtful_seat_played_it(felt):
+    felt.play("1 4H")
+    felt.take(3, felt.lay(3, "9H", sure=False))
+    assert felt.fouls == [("out-of-turn", 3)]
+
+
+def test_a_refused_card_left_lying_is_played_in_its_turn(felt):
+    felt.play("1 4H, 3 9H, 2 5H, 4 6H")
+    assert felt.lines.endswith("p3 play 9H; p2 play 5H; p3 play 9H; p4 play 6H")
+    assert felt.fouls == [("out-of-turn", 3)]
+
+
+def test_one_ignored_foul_breeds_no_others(felt):
+    felt.play("1 4H, 3 9H, 4 6H, 2 5H")
+    felt.take(1, to_waste=True)
+    assert felt.fouls == [("out-of-turn", 3)]
+    assert "play-on" in felt.lines
+
+
+@pytest.mark.parametrize("seen", ["2 9H, 3 5H, 4 6H", "1 4H, 3 9H, 4 6H", "1 4H, 2 9H, 3 5H"])
+def test_a_missed_card_accuses_nobody(felt, seen):
+    felt.play(seen)
+    felt.take(1, to_waste=True)
+    assert felt.fouls == []
+    assert [doubt.kind for doubt in felt.match.doubts] == ["missed-event"]
+
+
+def test_a_missed_card_and_then_an_early_lead_accuse_nobody(felt):
+    trick = felt.play("1 4H, 3 9H, 4 6H")
+    felt.lay(3, "2C", place=0.25 + 0.2j)
+    felt.take(1, *trick, to_waste=True)
+    felt.play("4 5C")
+    assert felt.fouls == []
+    assert felt.lines.endswith("clear; p3 play 2C; p4 play 5C")
+
+
+def test_a_pick_up_that_comes_after_the_next_lead_is_written_before_it(felt):
+    trick = felt.play("1 4H, 2 9H, 3 2C")
+    felt.lay(2, "7D", place=0.25j)
+    felt.take(2, *trick)
+    assert felt.lines.endswith("p3 play 2C; p2 collect; p2 play 7D")
+
+
+def test_the_wrong_seat_picks_up(felt):
+    felt.play("1 4H, 2 9H, 3 2C")
+    felt.take(1)
+    felt.play("1 7D")
+    assert felt.fouls == [("wrong-collector", 1)]
+
+
+def test_a_struck_trick_is_thrown_away(felt):
+    felt.play("1 4H, 2 9H, 3 2C")
+    felt.take(4, to_waste=True)
+    assert felt.fouls == [("wrong-collector", 2)]
+
+
+def test_with_the_waste_out_of_view_a_clean_trick_is_still_cleared():
+    felt = Felt("kazhuta")
+    felt.play("1 AS, 2 5S, 3 9S, 4 2S")
+    felt.take(3)
+    assert felt.lines + "; " == OPENING
+
+
+def test_a_trick_that_is_squared_up_is_not_played_again(felt):
+    trick, arm = felt.play("1 4H, 2 9H"), felt.arm(4)
+    felt.lift(arm, *trick)
+    felt.put(arm, "4H", 0j)
+    felt.put(arm, "9H", 0.02j)
+    felt.leave(arm)
+    felt.play("3 5H")
+    assert felt.lines == OPENING + "p1 play 4H; p2 play 9H; p3 play 5H"
+
+
+def test_a_glimpsed_hand_is_never_written_down(felt):
+    arm = felt.arm(1)
+    fan = [felt.put(arm, text, 0.5j + 0.03 * n) for n, text in enumerate(["KD", "3C", "8H"])]
+    felt.wait(4)
+    felt.lift(arm, *fan)
+    assert felt.lines + "; " == OPENING
+
+
+def test_a_later_look_mends_a_reading(felt):
+    felt.reread(felt.lay(1, "4D?"), "4H")
+    assert felt.lines == OPENING + "p1 play 4H"
+
+
+def false_strike(felt):
+    felt.play("1 4H, 2 9C")
+    felt.take(1)
+    felt.play("1 4H, 2 9H")
+
+
+def test_a_false_strike_stands_when_the_cards_are_dealt_again(felt):
+    false_strike(felt)
+    felt.play("3 5H")
+    felt.take(1, to_waste=True)
+    felt.deal_piles(dealer=1)
+    felt.play("3 AS")
+    assert felt.lines.endswith("p2 play 9H; round dealer=p1; p3 play AS")
+    assert felt.match.rounds[0].losers == (1,)
+
+
+def test_a_table_that_ignores_a_false_strike_is_followed(felt):
+    false_strike(felt)
+    felt.play("3 5H, 4 6H")
+    felt.take(1, to_waste=True)
+    felt.play("2 3D")
+    assert felt.lines.endswith("p2 play 9H; play-on; p3 play 5H; p4 play 6H; clear; p2 play 3D")
+
+
+def test_the_ace_of_spades_after_a_long_rest_begins_a_round_that_was_dealt_out_of_view(felt):
+    felt.wait(30)
+    felt.play("2 AS")
+    assert felt.lines == OPENING + "round; p2 play AS"
+
+
+def test_a_short_lean_over_the_table_loses_nothing(felt):
+    felt.play("1 4H")
+    felt.hide(2, "9C")
+    felt.take(1)
+    assert felt.lines == OPENING + "p1 play 4H; p2 play 9C; p1 collect"
+
+
+@pytest.mark.parametrize(("seconds", "faces"), [(10, ()), (2, ("9H", "5H"))])
+def test_a_gap_that_could_hide_moves_is_admitted_and_play_is_picked_up(felt, seconds, faces):
+    felt.play("1 4H")
+    felt.hide(seconds, *faces)
+    felt.play("4 6H")
+    felt.take(1, to_waste=True)
+    felt.play("3 2D")
+    assert felt.lines.endswith("p1 play 4H; lost-track; p4 play 6H; clear; p3 play 2D")
+    assert felt.fouls == []
