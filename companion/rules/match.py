@@ -62,7 +62,9 @@ class Match:
                 self._reseat(self._now.left_by(seat, self.header.game))
             case _:
                 self._check_move(event)
-                return self._ledger.add(event, at)
+                change = self._ledger.add(event, at)
+                self._scored_by_hand = False  # play went on, so that score was only a correction
+                return change
         return Change()
 
     def _check_move(self, event: Event) -> None:
@@ -106,7 +108,7 @@ class Match:
         dealer = event.seat if event.seat_sure else None
         if event.seat_sure and event.seat is None and now.dealer is not None:
             dealer = now.next_seated(now.dealer)
-        by_hand = self._scored_by_hand and not self.started
+        by_hand = self._scored_by_hand and not result.finished
         self._results.append(replace(result, summary="Scored by hand.") if by_hand else result)
         self._scored_by_hand = False
         self._fouls += self._ledger.notes.fouls

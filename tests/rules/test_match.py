@@ -44,6 +44,11 @@ def test_a_round_that_is_kept_with_no_camera_is_one_of_the_agreed_rounds():
     assert match.over and match.rounds[0].summary == "Scored by hand."
 
 
+def test_a_score_settles_an_unfinished_round_only_if_it_comes_last():
+    assert chor("p1 pair 2S 2H; p2 score 1; round", "rounds=1").over
+    assert not chor("p2 score 1; p1 pair 2S 2H; round", "rounds=1").over
+
+
 def test_the_most_points_lead_in_dutch():
     assert play("dutch", "p3 score 2; p1 score -1").to_json()["leaders"] == ["p3"]
 
