@@ -15,7 +15,7 @@ Interpreter: TypeAlias = Callable[[Answers], np.ndarray]
 Nudge: TypeAlias = tuple[float, float, float, float]
 
 _MOST_FINDS = 400
-_HOPELESS = 0.02  # a find with less chance of being an index gets no second look
+_HOPELESS = 0.05  # a find with less chance of being an index gets no second look
 _SAME_PLACE = 0.27  # of an index's length
 
 

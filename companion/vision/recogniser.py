@@ -13,7 +13,7 @@ from companion.vision.survey import all_indices, cards_among, without_stray_joke
 from companion.vision.taught import TaughtDeck
 
 _FINDER_THRESHOLD = 0.15
-_LEAST_PRESENCE = 0.5
+_WORTH_A_SECOND_LOOK, _LEAST_PRESENCE = 0.2, 0.5
 _CENTRED = ((0, 0, 0, 0),)
 
 
@@ -41,7 +41,8 @@ class Recogniser:
         """Every corner index that is within about a third of that length, however doubtful its reading."""
         pyramid = Pyramid(picture)
         glances = self._reader.glance(pyramid, index_px, threshold=_FINDER_THRESHOLD)
-        indices = self._reader.look_again(pyramid, distinct(glances), _CENTRED)
+        likely = [belief for belief in distinct(glances) if belief.presence >= _WORTH_A_SECOND_LOOK]
+        indices = self._reader.look_again(pyramid, likely, _CENTRED)
         if self._deck and self._deck.has_jokers:
             outlines = outlines_at(self._networks, pyramid, index_px * self._deck.card_per_index)
             indices = self._deck.with_jokers(pyramid, outlines, indices)

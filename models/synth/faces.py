@@ -61,12 +61,12 @@ class Style:
         if chance(0.015):
             self.paper = hsv(0, 0, uniform(0.05, 0.2))
             self.inks = [draw.paper_colour(), self.inks[1], self.inks[1], draw.paper_colour()]
-        self.beside = chance(0.07)
-        self.giant = self.beside and chance(0.65)
+        self.beside = chance(0.11)
+        self.giant = self.beside and chance(0.72)
         jumbo = chance(0.17)
-        self.rank_height = uniform(58, 84) if self.giant else uniform(36, 52) if jumbo else uniform(19, 33)
+        self.rank_height = uniform(60, 92) if self.giant else uniform(36, 52) if jumbo else uniform(19, 33)
         aspect = uniform(0.65, 0.95) if self.giant else uniform(0.45, 0.88)
-        self.rank_width = min(self.rank_height * aspect, 0.38 * self.width)
+        self.rank_width = min(self.rank_height * aspect, 0.41 * self.width)
         self.same_widths = chance(0.55)
         self.suit_height = self.rank_height * (uniform(0.8, 1.05) if self.beside else uniform(0.5, 1))
         self.suit_stretch = uniform(0.72, 1.18)
@@ -128,9 +128,11 @@ def _indices(style: Style, ink: Mask, rank: Mask, glyph: str, suit: int) -> list
     if glyph == "10":
         width = style.rank_width * uniform(1, 1.5)
     rank = resized(rank, min(width, 1.5 * style.rank_width, 0.44 * style.width), height)
-    sign = _sign(style, suit, min(style.suit_height, 0.38 * style.width))
+    sign = _sign(style, suit, min(style.suit_height, 0.47 * style.width))
     left, top = style.margin
     if style.beside:
+        room = style.width - 2 * left - sign.shape[1] - 4
+        rank = resized(rank, min(rank.shape[1], max(room, 30)), height)
         y, x = top + height / 2, left + rank.shape[1] / 2
         right = style.width - left if style.giant else left + rank.shape[1] + style.gap + sign.shape[1]
         stamp(ink, rank, x, y)
@@ -155,9 +157,9 @@ def _opposite(index: Index, width: int) -> Index:
 
 def _middle(style: Style, card: np.ndarray, ink: Mask, index: Index) -> None:
     if style.giant:
-        bars = np.random.randint(0, 2, (random.choice([1, 20]), 24), np.uint8) * 255
+        bars = np.random.randint(0, 2, random.choice([(1, 30), (30, 1), (20, 20)]), np.uint8) * 255
         draw.paint(
-            card, resized(bars, uniform(30, 60), uniform(30, 56)), style.inks[0], (style.width / 2, 128)
+            card, resized(bars, uniform(36, 66), uniform(36, 64)), style.inks[0], (style.width / 2, 128)
         )
         return
     # The field is what the indices leave free.

@@ -18,7 +18,7 @@ def back() -> Sprite:
     hue = random.choice([uniform(-0.05, 0.03), uniform(0.55, 0.7), random.random()])
     colour = hsv(hue, uniform(0.5, 1), uniform(0.25, 0.9)) if chance(0.85) else any_colour()
     ground, lines = (paper, colour) if chance(0.2) else (colour, paper if chance(0.75) else any_colour())
-    card = _back_design(width, ground, lines)
+    card = _back_design(width, ground, lines, pale=ground == paper)
     for _ in range(random.choice([0, 0, 0, 0, 1, 1, 2])):
         inset = randint(14, 34)
         cv2.rectangle(card, (inset, inset), (width - inset, HEIGHT_PX - inset), paper, randint(1, 4))
@@ -31,9 +31,10 @@ def back() -> Sprite:
     return Sprite(cut_out(card), "back")
 
 
-def _back_design(width: int, colour: Colour, second: Colour) -> np.ndarray:
+def _back_design(width: int, colour: Colour, second: Colour, *, pale: bool) -> np.ndarray:
     card = draw.filled(width, HEIGHT_PX, colour)
-    kind = random.choices(["pattern", "filigree", "picture", "borrowed", "logo"], [36, 28, 13, 4, 19])[0]
+    shares = [60, 40, 0, 0, 0] if pale else [36, 28, 11, 4, 19]  # a logo on white would pass for a face
+    kind = random.choices(["pattern", "filigree", "picture", "borrowed", "logo"], shares)[0]
     if kind == "pattern":
         draw.paint(card, _pattern(width, HEIGHT_PX, log_uniform(4, 30)), second)
         if chance(0.2):
@@ -104,9 +105,14 @@ def table(side: int) -> np.ndarray:
         _tile(cloth)
     if chance(0.18):
         for _ in range(randint(1, 5)):
-            word, height = _word(), log_uniform(10, 90)
+            word, height = lettering.emboldened(_word(), *[randint(0, 5)] * 2), log_uniform(10, 90)
             word = np.rot90(resized(word, word.shape[1] * height / word.shape[0], height), randint(0, 3))
-            draw.paint(cloth, word, any_colour(), (uniform(0, side), uniform(0, side)))
+            draw.paint(
+                cloth,
+                word,
+                random.choice([any_colour(), draw.paper_colour()]),
+                (uniform(0, side), uniform(0, side)),
+            )
     if chance(0.15):
         ends = np.random.randint(-side, 2 * side, (3, 2))
         cv2.fillConvexPoly(cloth, ends, any_colour(), cv2.LINE_AA)  # the table's edge, a mat or a board

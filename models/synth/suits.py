@@ -80,8 +80,8 @@ def _diamond() -> str:
 
 
 def _club() -> str:
-    radius = uniform(19, 25)
-    x, y, waist = radius + uniform(2, 7), uniform(55, 64), uniform(3, 10)
+    radius = uniform(18, 25)
+    x, y, waist = radius + uniform(2, 9), uniform(54, 64), uniform(3, 11)
     return (
         f'<circle cy="{radius}" r="{radius}"/><circle cx="{x}" cy="{y}" r="{radius}"/>'
         f'<path d="M0 30H{waist}V{y - waist - 4}H{x}V{y + waist / 2}H0Z"/>{_stem(50)}'
