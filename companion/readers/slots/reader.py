@@ -1,6 +1,7 @@
 """Follow Dutch or Kabloosh from one deal to the next, and hand each gesture to the part that it concerns."""
 
 import math
+from dataclasses import replace
 
 from companion.gestures import Gesture, Laid, Lying, Moved, Paused, Removed, Reread, Turned, Withdrew
 from companion.readers.faces import Face
@@ -83,7 +84,9 @@ class SlotsReader(Reader):
         match gesture:
             case Laid(card=card) | Turned(card=card) if card.face_up:
                 yield from self._face_shown(gesture)
-            case Laid() | Turned() | Moved(card=Lying(face_up=False)):
+            case Moved(card=Lying(face_up=True)):
+                yield from self._face_carried(gesture)
+            case Laid() | Turned() | Moved():
                 yield from self._back_shown(gesture)
             case Removed():
                 yield from self._removed(gesture)
@@ -165,6 +168,13 @@ class SlotsReader(Reader):
                 else Laid(gesture.time, card, gesture.arm, picture=gesture.picture)
             )
             yield from self._discards.laid(laid)
+
+    def _face_carried(self, moved: Moved) -> Reports:
+        """A face that stays in view all the way between a hand and the pile seems only to have moved."""
+        layout, card = self._board.layout, moved.card
+        if layout.in_middle(card.pose) != layout.in_middle(moved.was):
+            yield from self._removed(Removed(moved.time, (replace(card, pose=moved.was),), moved.arm))
+            yield from self._face_shown(Laid(moved.time, card, moved.arm))
 
     def _back_shown(self, gesture: Laid | Turned | Moved) -> Reports:
         board, card = self._board, gesture.card

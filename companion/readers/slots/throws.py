@@ -88,6 +88,13 @@ def source_of(throw: Throw, throws: list[Throw], board: Board) -> Source | None:
 
 def _is_exchange(touch: Touch, throw: Throw, board: Board) -> bool:
     """One back looks like another, so a quick exchange shows only as a stop at a slot on the way."""
+    if touch.deed is Deed.SHIFTED and touch.spot and touch.arm and throw.arm and touch.arm.id == throw.arm.id:
+        stops = (paused for paused in board.pauses if paused.arm.id == touch.arm.id)
+        stopped_there = any(
+            paused.on == touch.spot.card and 0 < throw.face.time - paused.time < REFILL_BEFORE_SECONDS
+            for paused in stops
+        )
+        return throw.held and stopped_there and abs(throw.face.time - touch.time) < ON_ITS_WAY_SECONDS
     if touch.deed is not Deed.FINGERED or (touch.spot and touch.spot.name == PENALTY_SLOT):
         return False
     if touch.spot is None:

@@ -1,0 +1,133 @@
+"""Whole rounds of every game: a few rendered, and thousands of gestures with the noise measured on those.
+
+Usage: python -m benchmarks.rounds [--rounds 1000] [--clips FOLDER] [--cache FOLDER] [--game GAME]...
+"""
+
+import argparse
+import pickle
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+import cv2
+
+from benchmarks.noise import by_layout, describe, measure_filmed, measure_rendered
+from benchmarks.trials import GAMES, Tally, score, stage, umpire_record
+from companion.devices.video import VideoFile
+from companion.frames import Frame
+from companion.rules.game import Layout
+from companion.rules.record import read_record
+from companion.sim.noise import Noise, Timed, add_noise
+from companion.table.evidence import read_again
+from companion.table.table import Table
+from companion.vision.recogniser import Recogniser
+
+FIRST_SEED = 100_000  # tests and tuning use seeds below 1,000
+RENDERED_ROUNDS = 4
+ROUNDS_A_MATCH = 2
+IGNORING_SHARE = 0.1
+COLUMNS = (
+    "game",
+    "seen as",
+    "rounds",
+    "events right",
+    "scored right",
+    "false fouls",
+    "fouls caught",
+    "questions",
+)
+TARGETS = "target", "", "", "99.5%", "95%", "0", "95%", "1"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--rounds", type=int, default=1000, help="of noisy gestures, for each game")
+    parser.add_argument("--clips", type=Path, help="videos, each with its .game record, to add to the noise")
+    parser.add_argument(
+        "--cache", type=Path, help="keeps each video's gestures; empty it when the tracker changes"
+    )
+    parser.add_argument("--game", action="append", choices=GAMES)
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    games, noises, recogniser = options.game or GAMES, by_layout(), Recogniser()
+    _print_row(COLUMNS)
+    _print_row(TARGETS)
+    for game in games:
+        _rendered(game, noises, recogniser, options.cache)
+    for video in sorted(options.clips.rglob("*.mp4")) if options.clips else ():
+        if (record := video.with_suffix(".game")).exists():
+            truth = read_record(record.read_bytes(), str(record))
+            gestures = _cached(options.cache, video.stem, partial(_follow_video, video, recogniser))
+            measure_filmed(noises[truth.header.game.layout], truth, gestures)
+    for game in games:
+        _report(game, "noisy gestures", _noisy(game, noises, options.rounds, ignored=False))
+        _report(
+            game, "noisy, ignoring", _noisy(game, noises, int(options.rounds * IGNORING_SHARE), ignored=True)
+        )
+    for layout, noise in noises.items():
+        if noise.faces_watched:
+            print(
+                f"\nNoise in {layout}, by kind of gesture (and how many were measured)",
+                *describe(noise),
+                sep="\n  ",
+            )
+
+
+def _rendered(game: str, noises: dict[Layout, Noise], recogniser: Recogniser, cache: Path | None) -> None:
+    for side in (False, True):
+        tally = Tally()
+        for seed in range(FIRST_SEED + side, FIRST_SEED + RENDERED_ROUNDS, 2):
+            scene = stage(game, seed, rounds=1, side=side)
+            gestures = _cached(cache, f"{game}-{seed}", partial(_follow, scene.camera(), recogniser))
+            measure_rendered(noises[scene.header.game.layout], scene.gestures(), gestures)
+            tally.add(score(scene, umpire_record(scene, gestures, partial(read_again, recogniser))))
+        _report(game, "rendered, side" if side else "rendered, above", tally)
+
+
+def _noisy(game: str, noises: dict[Layout, Noise], rounds: int, *, ignored: bool) -> Tally:
+    tally, first = Tally(), FIRST_SEED + RENDERED_ROUNDS
+    for seed in range(first, first + rounds // ROUNDS_A_MATCH):
+        scene = stage(game, seed, rounds=ROUNDS_A_MATCH, side=bool(seed % 2), ignored=ignored)
+        gestures = add_noise(scene.gestures(), noises[scene.header.game.layout], seed)
+        tally.add(score(scene, umpire_record(scene, gestures)))
+    return tally
+
+
+def _follow(frames: Iterable[Frame], recogniser: Recogniser) -> list[Timed]:
+    table, time = Table(recogniser), 0.0
+    gestures: list[Timed] = []
+    for frame in frames:
+        time = frame.time
+        gestures += [(time, gesture) for gesture in table.see(frame)]
+    return gestures + [(time, gesture) for gesture in table.finish()]
+
+
+def _follow_video(video: Path, recogniser: Recogniser) -> list[Timed]:
+    with VideoFile(str(video)) as frames:
+        return _follow(frames, recogniser)
+
+
+def _cached(folder: Path | None, name: str, follow: Callable[[], list[Timed]]) -> list[Timed]:
+    if folder is None:
+        return follow()
+    path = folder / f"{name}.pickle"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(pickle.dumps(follow()))
+    gestures: list[Timed] = pickle.loads(path.read_bytes())
+    return gestures
+
+
+def _report(game: str, how: str, tally: Tally) -> None:
+    if tally.rounds:
+        shares = f"{tally.events_right / tally.events:.1%}", f"{tally.scored_right / tally.rounds:.1%}"
+        fouls = str(tally.false_fouls), f"{tally.fouls_caught} of {tally.fouls}"
+        _print_row((game, how, str(tally.rounds), *shares, *fouls, f"{tally.questions / tally.rounds:.2f}"))
+
+
+def _print_row(cells: Iterable[str]) -> None:
+    print("".join(f"{cell:<17}" for cell in cells).rstrip(), flush=True)
+
+
+if __name__ == "__main__":
+    main()
