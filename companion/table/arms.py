@@ -7,7 +7,19 @@ import numpy as np
 
 from companion.table.light import shadowed
 from companion.table.scene import Scene
-from companion.table.shapes import Contour, Image, Mask, contours, count, depth_of, filled, places_of, widened
+from companion.table.shapes import (
+    Contour,
+    Image,
+    Mask,
+    Quad,
+    contours,
+    count,
+    depth_of,
+    filled,
+    mask_of,
+    places_of,
+    widened,
+)
 
 # Sizes are in card lengths.
 _GAP = 0.08  # half the widest gap in an arm that is the table's colour in places
@@ -76,6 +88,18 @@ def _unseen_entry(scene: Scene, contour: Contour, hand: Mask, card_px: float) ->
     )
 
 
+def trace_arm(changed: Mask, rim: Mask, place: complex, card_px: float) -> complex | None:
+    """Where an arm that reaches to this place enters the picture, by the shortest way along it."""
+    body = filled(contours(widened(changed, _GAP * card_px)), changed)
+    reached = mask_of([Quad(place, card_px / 2, card_px / 2 * 1j)], body) & body
+    while not count(reached & rim):
+        further = widened(reached, 2) & body
+        if count(further) == count(reached):
+            return None
+        reached = further
+    return _middle(reached & rim)
+
+
 def _middle(mask: Mask) -> complex:
     return complex(places_of(cv2.findNonZero(mask)).mean())
 
@@ -134,8 +158,12 @@ def _along_longest_ray(body: Image, entry: complex, entries: list[complex], card
     rays = (entry + np.outer(_RAYS * inwards / abs(inwards), steps)).astype(np.complex64)
     inside = cv2.remap(body, rays.view(np.float32).reshape(*rays.shape, 2), np.empty(0), cv2.INTER_NEAREST)
     lengths = inside.argmin(axis=1)
-    longest = np.flatnonzero(lengths >= lengths.max() - 1)
-    ray = longest[len(longest) // 2]
-    tip = complex(rays[ray, max(0, lengths[ray] - 1)])
+    tips = rays[np.arange(len(rays)), (lengths - 1).clip(0)]
+    depths = np.minimum.reduce([tips.real, tips.imag, width - tips.real, height - tips.imag])
+    merits = (
+        lengths + 2 * np.minimum(depths, 2 * card_px) / _RAY_STEP_PX
+    )  # rather inwards than along the edge
+    longest = np.flatnonzero(merits >= merits.max() - 1)
+    tip = complex(tips[longest[len(longest) // 2]])
     opposite = any(abs(tip - other) < 1.5 * card_px < abs(inwards) < abs(other - entry) for other in entries)
     return entry + (tip - entry) * min(1.0, abs(inwards) / abs(tip - entry)) if opposite else tip

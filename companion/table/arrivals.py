@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from companion.gestures import Gesture, Laid
+from companion.table.arms import Limb, trace_arm
 from companion.table.blame import Blame, are_two_arms, blame, was_near
 from companion.table.evidence import picture_of, picture_of_pile
 from companion.table.found import Found
@@ -93,7 +94,7 @@ class Arrivals:
         face = mask_of([seen.quad.grown(0.03)], self._scene.table)
         own = face & ~mask_of([other.quad.grown(0.03) for other in together if other is not seen], face)
         enough = (own & self._scene.now.changed).sum() > 0.08 * face.sum()
-        return when(self._scene, own if enough else face, self._scene.now)
+        return when(self._scene, own if enough else face)
 
     def _culprits(self, landings: list[Landing]) -> list[Blame | None]:
         """First the cards that were followed in, then from the top down, whose path is the clearest."""
@@ -103,11 +104,16 @@ class Arrivals:
             busy = [culprit.visit.entry for culprit in culprits.values() if culprit]
             trace = partial(came_from, self._scene.history, quad, timing.time + timing.slack)
             culprit = blame(self._visits.recent, quad, timing, way=landing.way, trace=trace, busy=busy)
-            culprits[landing] = culprit or self._last_to_leave(quad, timing)
+            culprits[landing] = culprit or self._unfollowed(quad, timing)
         return [culprits[landing] for landing in landings]
 
-    def _last_to_leave(self, quad: Quad, timing: When) -> Blame | None:
-        """Fingers can stay on a card for longer than the scene remembers."""
-        if timing.since > self._scene.history[0].time:
+    def _unfollowed(self, quad: Quad, timing: When) -> Blame | None:
+        """Fingers can stay on a card for longer than the scene remembers, and arms get lost among others."""
+        scene = self._scene
+        if timing.since <= scene.history[0].time:
+            return blame(self._visits.recent, quad, When(timing.since, scene.now.time, 0.0))
+        moment = next((moment for moment in scene.history if moment.time >= timing.time), scene.now)
+        entry = trace_arm(moment.changed, scene.rim, quad.centre, quad.length)
+        if entry is None or abs(entry - quad.centre) < quad.length:
             return None
-        return blame(self._visits.recent, quad, When(timing.since, self._scene.now.time, 0.0))
+        return Blame(self._visits.add_traced(moment.time, Limb(entry, quad.centre)), False, moment.time)

@@ -53,7 +53,11 @@ class Explanation:
         return mask_of(quads, self._changed)
 
     def _is_here(self, change: Change) -> bool:
-        return share(self._patch.area & self._changed, self._mask(*change.quads)) > _TOUCHED / 3
+        face = self._mask(*change.quads)
+        return (
+            share(self._patch.area & self._changed, face) > _TOUCHED / 3
+            or share(self._patch.area, face) > 0.8
+        )
 
     def _is_credible(self, seen: Found) -> bool:
         """A face-down stack counts as one card, however untidy."""
@@ -72,7 +76,11 @@ class Explanation:
         gone: list[Placed] = []
         for card in reversed(self._layout.cards):
             face = self._mask(card.quad.grown(-0.03))
-            if card in self.same.values() or share(self._changed & self._patch.area, face) < _TOUCHED:
+            if card in self.same.values():
+                continue
+            if self._shows_through(card):
+                gone.append(card)
+            if card in gone or share(self._changed & self._patch.area, face) < _TOUCHED:
                 continue
             covers = [other for other in self._layout.above(card) if other not in gone]
             carrier = next((change for change in moved if change.card in covers), None)
@@ -100,8 +108,6 @@ class Explanation:
         restored = ~differs(scene.now.picture, without, 2 * scene.threshold) & self._changed
         if count(telling) > _TOUCHED * area and share(restored, telling) > 0.7:
             return True
-        if self._shows_through(card):
-            return True
         exposed = exposed & ~self._mask(*arrivals)
         if count(exposed) < 0.6 * area:
             return False
@@ -111,13 +117,12 @@ class Explanation:
 
     def _shows_through(self, card: Placed) -> bool:
         """Whether a card that it covered has come back into view, where it lay."""
-        below = self._layout.below(card)
         for seen, lower in self.same.items():
-            if lower in below and same_pose(seen.quad, lower.quad):
-                bared = [
-                    m for m in seen.marks if card.quad.holds(m.centre, 0.92) and index_changed(m, self._inked)
-                ]
-                if bared and (len(seen.marks) > 1 or card.quad.holds(bared[0].centre, 0.8)):
+            hidden = [mark for mark in seen.marks if card.quad.holds(mark.centre, 0.95)]
+            if hidden and same_pose(seen.quad, lower.quad) and lower in self._layout.below(card):
+                bared = [mark for mark in hidden if index_changed(mark, self._inked)]
+                well_inside = any(card.quad.holds(mark.centre, 0.8) for mark in bared)
+                if well_inside or (seen.is_certain and (bared or len(hidden) > 1)):
                     return True
         return False
 
@@ -136,7 +141,8 @@ class Explanation:
         inked = self._inked & self._faint_change(without)
         came = []
         for seen in strangers:
-            if self._is_new(seen, strangers, moved, new, inked) and not self._is_under_old(seen):
+            is_new = self._has_replaced(seen, gone) or self._is_new(seen, strangers, moved, new, inked)
+            if is_new and not self._is_under_old(seen):
                 came.append(seen)
             elif seen.reading and seen.reading.sure and not self._is_a_double(seen):
                 self.buried.append(seen)
@@ -159,6 +165,12 @@ class Explanation:
         own = self._mask(seen.quad) & ~self._mask(*(quad.grown(0.04) for quad in others))
         needed = _CLEARLY_NEW if clear or fresh_index else 2 * _CLEARLY_NEW if seen.face_up else 0.5
         return count(own) > 0.2 * seen.quad.area and share(new, own) > needed
+
+    def _has_replaced(self, seen: Found, gone: Sequence[Placed]) -> bool:
+        """A three laid squarely on a three changes little but the name."""
+        top = self._layout.top_at(seen.quad.centre)
+        hidden = top and top.face_up and top not in gone and top not in self.same.values()
+        return bool(top and hidden and seen.is_certain and same_pose(seen.quad, top.quad))
 
     def _is_a_double(self, seen: Found) -> bool:
         """Of two cards in view with one name, the one that shows less is the likelier misread."""

@@ -47,6 +47,11 @@ class Found:
         return self.reading.card if self.reading else None
 
     @property
+    def is_certain(self) -> bool:
+        """Two of its indices were surely read alike, so it lies on top and is not misread."""
+        return sum(mark.reading.sure and mark.reading.card == self.name for mark in self.marks) > 1
+
+    @property
     def is_credible(self) -> bool:
         """One doubtful index, or a faint outline, may be a pip or a pattern in the cloth."""
         if self.reading:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from companion.table.found import Found
+from companion.table.found import Found, same_pose
 from companion.table.layout import Layout, Placed
 from companion.table.patches import Patch, solid
 from companion.table.scene import Scene
@@ -33,10 +33,9 @@ class Change:
 
     @property
     def can_wait(self) -> bool:
-        """A play or a nudge waits for the hand however long. The rest are taken once they are overdue."""
-        return bool(
-            self.seen and (self.seen.face_up == self.card.face_up if self.card else self.seen.face_up)
-        )
+        """Only a card that is gone, or turned over where it lay, is taken as such with a hand still by it."""
+        seen, card = self.seen, self.card
+        return bool(seen and not (card and seen.face_up != card.face_up and same_pose(seen.quad, card.quad)))
 
 
 class Grip:

@@ -59,7 +59,7 @@ class Keeper:
     def _when(self, quads: list[Quad], covers: Sequence[Quad] = ()) -> When:
         area = mask_of(quads, self._scene.table)
         showing = area & ~mask_of(covers, area)
-        return when(self._scene, showing if share(showing, area) > 0.3 else area, self._scene.now)
+        return when(self._scene, showing if share(showing, area) > 0.3 else area)
 
     def _touched(self, quad: Quad, timing: When) -> tuple[Blame | None, float, list[Gesture]]:
         """Who handled a card that was already here, when, and that arm's pauses until then."""

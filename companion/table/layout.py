@@ -24,6 +24,7 @@ class Placed:
     marks: tuple[Mark, ...]
     beneath: tuple[Box, Image]  # the table as it looked before this card came
     reported: bool = True
+    read_at: float = 0.0  # when its indices were last looked for
 
     @property
     def name(self) -> Card | None:

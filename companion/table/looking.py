@@ -34,7 +34,9 @@ _TOUCHED = 0.08
 _UNOUTLINED = 0.4
 _OTHER_ZOOMS = (1.25, 0.8)
 _SHAPED = 0.45  # the confidence that a card's shape gives by itself
-_PLAIN = 0.6  # that an outline needs when nothing was seen to arrive, since a cloth may have a pattern
+_LARGEST_CARD = 0.5  # of the picture's long side
+_A_LAYOUT = 4  # fewer cards than this may all be the cloth's pattern, and teach nothing
+_UNAIDED = 0.96  # that an outline needs when nothing was seen to arrive, since a cloth may have a pattern
 _TRUSTED = 0.75
 _SEARCH_AGAIN_S = 2.0  # a search of every scale is slow, so a fruitless one is not soon repeated
 
@@ -60,13 +62,12 @@ class Looker:
         for heap in contours(faces):
             shot = full.cropped(box_of(filled([heap], faces)))
             marks = _merged(marks, sight.marks(shot, 1.0 if sight.knows_indices else None))
-        found = [
-            seen
-            for seen in sight.cards(outlines, marks)
-            if seen.is_credible and (seen.marks or seen.outlined >= _PLAIN)
+        plain = [
+            o for o in sight.cards(outlines, marks) if o.quad.length < _LARGEST_CARD * max(width, height)
         ]
+        found = [seen for seen in plain if seen.is_credible and (seen.marks or seen.outlined >= _UNAIDED)]
         for seen in found:
-            if seen.outlined >= _TRUSTED or (seen.reading and seen.reading.sure):
+            if seen.marks or len(found) >= _A_LAYOUT:
                 self.learn(seen, scene)
         return sorted(found, key=lambda seen: (len(seen.marks), seen.outlined))
 
@@ -92,7 +93,9 @@ class Looker:
         outlines = [self._sides.checked(outline, picture) for outline in _with_shapes(outlines, shapes)]
         outlines = [o for o in outlines if patch.free or not self._may_be_a_hand(o, scene, layout)]
         touched = [o for o in outlines if share(changed, mask_of([o.quad], changed)) > _TOUCHED]
-        area = mask_of([o.quad for o in touched if not self._sides.is_surely_a_back(o, picture)], changed)
+        backs = [o for o in touched if self._sides.is_surely_a_back(o, picture)]
+        faces = [o for o in touched if o not in backs]  # for all that is known
+        area = mask_of([o.quad for o in faces], changed)
         if (count(area) and patch.free) or _may_hide_a_face(scene, layout, patch, outlines, sight.card_px):
             area |= widened(changed, _UNDER_A_PAIR * sight.card_px)
         area |= changed & widened(area, sight.card_px / 2)
@@ -102,14 +105,24 @@ class Looker:
         marks = sight.marks(shot)
         likely = changed, changed | layout.covered(0.0)
         found = sight.cards(outlines, marks, *likely)
-        for zoom in self._other_zooms(scene, patch, touched):
-            if not _is_in_doubt(found, layout, changed, sight.card_px):
+        for zoom in self._other_zooms(scene, patch, faces):
+            if not _is_in_doubt(
+                [f for f in found if f.face_up or f in backs or sight.knows_indices],
+                layout,
+                changed,
+                sight.card_px,
+            ):
                 break
             marks = _merged(marks, sight.marks(shot, zoom))
             found = sight.cards(outlines, marks, *likely)
             if zoom is None and not marks:
                 self._search_from = scene.now.time + _SEARCH_AGAIN_S
         return found
+
+    def look_at(self, quad: Quad, scene: Scene, full: Shot) -> list[Found]:
+        """Read a card that seems not to have changed."""
+        face = mask_of([quad.grown(_INDEX_CONTEXT)], scene.table)
+        return self.sight.cards([], self.sight.marks(full.cropped(box_of(face))), face)
 
     def look_again(self, card: Placed, layout: Layout, full: Shot, zoom: float | None) -> list[Found]:
         face = mask_of([card.quad.grown(_INDEX_CONTEXT)], layout.bare)
@@ -129,11 +142,11 @@ class Looker:
             return False
         return crosses_the_edge(scene, outline.quad) or not self.sight.is_usual_size(outline.quad)
 
-    def _other_zooms(self, scene: Scene, patch: Patch, touched: list[Found]) -> tuple[float | None, ...]:
+    def _other_zooms(self, scene: Scene, patch: Patch, faces: list[Found]) -> tuple[float | None, ...]:
         rested = patch.free and scene.now.time >= self._search_from
         if self.sight.knows_indices:
             return _OTHER_ZOOMS if patch.free or patch.overdue else _OTHER_ZOOMS[:1]
-        return (None,) if rested or any(o.face_up and o.outlined >= _PLAIN for o in touched) else ()
+        return (None,) if rested or (patch.free and faces) else ()
 
 
 def _with_shapes(outlines: list[Found], shapes: list[Quad]) -> list[Found]:

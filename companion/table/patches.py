@@ -1,12 +1,13 @@
 """Choose which changes are worth a look. Stillness is local: a hand elsewhere holds nothing up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from companion.gestures import CARD_SHAPE
+from companion.table.layout import Layout, Placed
 from companion.table.light import shadowed
 from companion.table.scene import Scene
 from companion.table.shapes import (
@@ -25,6 +26,7 @@ from companion.table.shapes import (
     share,
     widened,
 )
+from companion.table.visits import Visit
 
 PATIENCE_S = 1.0  # after this long, what cannot be explained is taken as it is
 _SETTLED_S = 0.06  # for a change that no arm touches
@@ -75,6 +77,16 @@ class Patches:
                     if patch.overdue:
                         self._unjudged &= ~patch.area
                     yield patch
+
+    def handled(self, visits: Iterable[Visit], layout: Layout) -> Iterator[tuple[Placed, Patch]]:
+        """Faces that a hand has stopped on and left, and that have not been read since."""
+        for stop in [stop for visit in visits for stop in visit.stops]:
+            card = layout.top_at(stop.place)
+            if card and card.face_up and card.read_at < stop.start:
+                area = mask_of([card.quad.grown(2 * _GAP)], self._unseen)
+                unsettled = self._scene.now.changed | ~self._scene.still_for(2 * _SETTLED_S)
+                if count(area & unsettled) < 2 * _SPECK * card.quad.length**2:
+                    yield card, Patch(area, True, False, card.quad.area)
 
     def _within(self, body: Mask, fresh: Mask, stale: Mask, card_px: float) -> Iterator[Patch]:
         scene = self._scene

@@ -8,6 +8,7 @@ from companion.table.found import APART, Found, Mark
 from companion.table.shapes import Mask, Quad, alignment, mask_of, share
 
 _USUAL_CORNER = (-0.78, 0.76)
+_SQUARE = 0.9
 _PARALLEL = 0.93  # a cosine
 
 _Group = tuple[Mark, ...]
@@ -106,4 +107,8 @@ def _is_far_corner(group: _Group, card: Found) -> bool:
 
 
 def _facing(quad: Quad, up: complex) -> Quad:
-    return quad if alignment(quad.up, up) >= 0 else Quad(quad.centre, -quad.up, -quad.right)
+    """A card seen from the side can look square, and then its outline may be a quarter turn out."""
+    ways = [quad, Quad(quad.centre, -quad.up, -quad.right)]
+    if abs(quad.right) > _SQUARE * abs(quad.up):
+        ways += [Quad(way.centre, way.right, -way.up) for way in ways]
+    return max(ways, key=lambda way: alignment(way.up, up))

@@ -9,6 +9,7 @@ from companion.gestures import Gesture, Laid, LostTrack, Recovered
 from companion.table.arms import find_arms
 from companion.table.changes import Explanation
 from companion.table.evidence import picture_of
+from companion.table.found import Found
 from companion.table.keeper import Keeper
 from companion.table.layout import Layout, Placed
 from companion.table.looking import Looker
@@ -102,8 +103,15 @@ class Table:
 
     def _understand(self, frame: Frame, *, last_chance: bool) -> list[Gesture]:
         told: list[Gesture] = []
+        scene, layout = self._scene, self._layout
         for patch in self._patches.due(self._card_px, last_chance=last_chance):
-            told += self._settle(patch, *self._shots(frame))
+            if count(patch.area & scene.now.changed):
+                told += self._settle(
+                    patch, self._looker.look(scene, layout, patch, *self._shots(frame)), frame
+                )
+        for card, patch in self._patches.handled(self._visits.recent, layout):
+            card.read_at = frame.time
+            told += self._settle(patch, self._looker.look_at(card.quad, scene, self._shots(frame)[1]), frame)
         if self._doubtful:
             told += self._look_again(frame)
         if frame.time - self._tidied_at >= _TIDY_S and count(self._scene.now.changed):
@@ -114,19 +122,19 @@ class Table:
             self._patches.reconsider(widened(narrowed(rubbish, 1), self._card_px))
         return told + self._teller.pauses_and_withdrawals(self._card_px, last_chance=last_chance)
 
-    def _settle(self, patch: Patch, small: Shot, full: Shot) -> list[Gesture]:
+    def _settle(self, patch: Patch, found: list[Found], frame: Frame) -> list[Gesture]:
         scene, layout = self._scene, self._layout
-        if not count(patch.area & scene.now.changed):
-            return []
         layout.remember_bare(scene.table)
-        found = self._looker.look(scene, layout, patch, small, full)
         explanation = Explanation(scene, layout, patch, found)
-        told, grip = self._keeper.record(explanation, full), explanation.grip
+        told, grip = self._keeper.record(explanation, self._shots(frame)[1]), explanation.grip
         self._waiting = self._waiting & ~patch.area | grip.waiting
         vacated = not grip.done and has_left(scene, patch.area)
         scene.adopt(patch.area & ~self._waiting if vacated else grip.understood)
         fresh = [change.seen.quad for change in grip.done if change.seen]
+        read = [card for seen, card in explanation.same.items() if seen.marks and patch.free]
         for card in layout.cards:
+            if card in read or card.quad in fresh:
+                card.read_at = frame.time
             if card.is_doubtful and card.quad in fresh:
                 self._doubtful += [(scene.now.time + wait, zoom, card) for wait, zoom in _SECOND_LOOKS]
         return told

@@ -18,7 +18,7 @@ from companion.table.visits import Stop, Visit, Visits
 _WELL_IN = 0.9  # a pause nearer the edge than this, and on no card, is a resting hand's
 _ON_A_CARD = 0.3
 _AT_THE_CARD = 0.9
-_LEEWAY_S = 0.25  # for the hand to get clear of a place, and for a thrown card to land
+_LEEWAY_S = 0.3  # for the hand to get clear of a place, and for a thrown card to land
 _LONGEST_WAIT_S = 1.4
 _COLOUR_BINS = [8, 8, 8]
 _COLOUR_RANGES = [0, 256] * 3

@@ -7,12 +7,14 @@ import cv2
 import numpy as np
 
 from companion.table.scene import Moment, Scene
-from companion.table.shapes import Image, Mask, Quad, box_of, count, cut, differs, mask_of
+from companion.table.shapes import Image, Mask, Quad, box_of, count, cut, differs, mask_of, share
 
 _AS_BEFORE = 0.8  # shares of the pixels that tell before from after
 _LANDED = 0.4  # the rest may be under fingers
 _NEARLY_LANDED = 0.25
 _FEWEST_PIXELS = 8
+_FEWEST_SHARE = 0.02
+_HANDLED = 0.06
 _TRACED_S = 0.25
 _FAR_ENOUGH = 0.5  # card lengths
 _LOST = 45.0  # grey levels, root mean square
@@ -25,24 +27,22 @@ class When:
     slack: float
 
 
-def when(scene: Scene, area: Mask, after: Moment) -> When:
+def when(scene: Scene, area: Mask) -> When:
     """Only corners are compared for the landing, since a sliding card's edges match all the way in."""
-    box = box_of(area)
+    box, after = box_of(area), scene.now
     if not count(area):
         return When(after.time, after.time, after.time - scene.history[0].time)
     before, final, limit = cut(scene.table, box), cut(after.picture, box), scene.threshold
     telling = cut(area, box) & differs(before, final, 2 * limit)
-    telling = telling if count(telling) >= _FEWEST_PIXELS else cut(area, box)
+    if count(telling) < max(_FEWEST_PIXELS, _FEWEST_SHARE * count(area)):
+        return _last_handled(scene, area)
     corners = _corners(final, telling)
     likeness: list[tuple[float, float]] = []
     for moment in reversed(scene.history):
-        if moment.time <= after.time:
-            picture = cut(moment.picture, box)
-            likeness.append((moment.time, count(corners & ~differs(picture, final, limit)) / count(corners)))
-            if len(likeness) > 1 and count(telling & ~differs(picture, before, limit)) > _AS_BEFORE * count(
-                telling
-            ):
-                break
+        picture = cut(moment.picture, box)
+        likeness.append((moment.time, share(~differs(picture, final, limit), corners)))
+        if len(likeness) > 1 and share(~differs(picture, before, limit), telling) > _AS_BEFORE:
+            break
     likeness.reverse()
     landed = next(
         n for n, (_, alike) in enumerate(likeness) if alike >= _LANDED and (n or len(likeness) == 1)
@@ -52,6 +52,18 @@ def when(scene: Scene, area: Mask, after: Moment) -> When:
         earliest -= 1
     first, last = likeness[max(0, earliest - 1)][0], likeness[landed][0]
     return When(likeness[0][0], (first + last) / 2, (last - first) / 2)
+
+
+def _last_handled(scene: Scene, area: Mask) -> When:
+    """The place looks much as it did, so all that can be told is when a hand was last on it."""
+    times: list[float] = []
+    for moment in reversed(scene.history):
+        if share(moment.changed, area) > _HANDLED:
+            times.append(moment.time)
+        elif times:
+            break
+    first, last = (times[-1], times[0]) if times else (scene.now.time, scene.now.time)
+    return When(first, first + (last - first) / 3, (last - first) / 3)
 
 
 def came_from(history: Sequence[Moment], quad: Quad, landed: float) -> complex | None:

@@ -114,6 +114,12 @@ class Visits:
         for place in motion.loose:
             self._follow_thrown(time, place, card_px)
 
+    def add_traced(self, time: float, limb: Limb) -> Visit:
+        """An arm that was lost among others as it moved, and found afterwards from what it did."""
+        step = Step(time, limb.tip, limb.entry)
+        self.recent.append(Visit(next(self._ids), deque([step]), step, over=True))
+        return self.recent[-1]
+
     def end_all(self, card_px: float) -> None:
         for visit in self.recent:
             visit.end(card_px)

@@ -240,3 +240,12 @@ def test_fingers_that_stay_on_a_card_for_long_still_own_it():
     puppets.let_go("right")
     puppets.leave("right")
     assert plays(puppets) == [("KC", "right")]
+
+
+def test_a_card_laid_squarely_on_its_near_twin_is_seen_to_come_and_to_go():
+    puppets = Puppets()
+    puppets.play("top", "3C")
+    puppets.play("left", "3S")
+    puppets.take("right", "3S")
+    assert plays(puppets) == [("3C", "top"), ("3S", "left")]
+    assert [(name(gone.cards[0]), gone.arm.side) for gone in puppets.told(Removed)] == [("3S", "right")]
