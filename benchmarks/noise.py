@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import groupby
 from statistics import median
-from typing import get_args
+from typing import TypeAlias, get_args
 
 from companion.cards import Card
 from companion.frames import Point
@@ -21,16 +21,17 @@ from companion.gestures import (
     Removed,
     Reread,
     Turned,
-    bearing,
 )
-from companion.readers.seating import Seating, turns_between
+from companion.readers.seating import Seating
 from companion.rules.game import Layout
+from companion.rules.header import Header
 from companion.rules.record import Record
 from companion.sim.noise import ArmSeen, CardSeen, Noise, Outcome, Phantom, Timed, kinds_of
+from companion.sim.scene import Scene
 
 SAME_TIME_SECONDS = 1.5
 SAME_PLACE_LENGTHS = 0.6
-SAME_ARM_TURNS = 1 / 12
+_SeatFinder: TypeAlias = Callable[[Arm, float], tuple[int, ...]]
 
 
 def by_layout() -> dict[Layout, Noise]:
@@ -42,7 +43,8 @@ def by_layout() -> dict[Layout, Noise]:
     return noises
 
 
-def measure_rendered(noise: Noise, ideal: Sequence[Gesture], reported: Sequence[Timed]) -> None:
+def measure_rendered(noise: Noise, scene: Scene, reported: Sequence[Timed]) -> None:
+    ideal, seats = scene.gestures(), _seat_finder(scene.header)
     length = median(gesture.card.pose.length for gesture in ideal if isinstance(gesture, Laid))
     left = _as_finally_read(reported)
     kinds = kinds_of(ideal)
@@ -54,14 +56,14 @@ def measure_rendered(noise: Noise, ideal: Sequence[Gesture], reported: Sequence[
         if found:
             left.remove(found)
         if kind != "refill":
-            noise.outcomes[kind].append(found and _outcome(true, found, length))
+            noise.outcomes[kind].append(found and _outcome(true, found, length, seats))
     noise.faces_watched += kinds.count("face")
     noise.phantoms += _phantoms(left, reported)
 
 
 def measure_filmed(noise: Noise, truth: Record, reported: Sequence[Timed]) -> None:
     """A record has no times or places, so it measures only the faces and their arms."""
-    seating = Seating.even(len(truth.header.players), clockwise=truth.header.clockwise)
+    seats = _seat_finder(truth.header)
     true = [(event.seat, reading.card) for event in truth.events for reading in event.cards]
     seen = [(time, gesture) for time, gesture in _as_finally_read(reported) if _is_face(gesture)]
     seen.sort(key=lambda timed: timed[1].time)
@@ -71,10 +73,7 @@ def measure_filmed(noise: Noise, truth: Record, reported: Sequence[Timed]) -> No
     ).get_opcodes():
         for (seat, card), (time, gesture) in zip(true[a:b], seen[c:d], strict=False):
             arm, lying = getattr(gesture, "arm", None), _lying(gesture)[0]
-            right = arm and seat in (
-                None,
-                seating.of_arm(arm, range(len(seating.bearings)), lying.pose.length)[0],
-            )
+            right = arm and seat in (None, *seats(arm, lying.pose.length))
             outcome = Outcome(_arm_seen(arm, bool(right)), _card_seen(lying, card), lag=time - gesture.time)
             noise.outcomes["face"].append(outcome._replace(slack=getattr(gesture, "slack", 0.0)))
         noise.outcomes["face"] += [None] * ((b - a) - (d - c))
@@ -92,6 +91,11 @@ def describe(noise: Noise) -> Iterator[str]:
     phantoms = Counter(phantom.kind for phantom in noise.phantoms)
     rates = ", ".join(f"{kind} {100 * count / noise.faces_watched:.1f}" for kind, count in phantoms.items())
     yield f"made up, for each 100 true faces: {rates or 'none'}"
+
+
+def _seat_finder(header: Header) -> _SeatFinder:
+    seating = Seating.even(len(header.players), clockwise=header.clockwise)
+    return lambda arm, length: seating.of_arm(arm, range(len(header.players)), length)
 
 
 def _as_finally_read(reported: Sequence[Timed]) -> list[Timed]:
@@ -151,12 +155,10 @@ def _misfit(true: Gesture, seen: Gesture, length: float) -> float:
     return abs(true.time - seen.time) + _gap(true, seen, length) + 2 * other_card + untaken
 
 
-def _outcome(true: Gesture, found: Timed, length: float) -> Outcome:
+def _outcome(true: Gesture, found: Timed, length: float, seats: _SeatFinder) -> Outcome:
     time, seen = found
     arm, true_arm = getattr(seen, "arm", None), getattr(true, "arm", None)
-    right = (
-        not (arm and true_arm) or turns_between(bearing(arm.entry), bearing(true_arm.entry)) < SAME_ARM_TURNS
-    )
+    right = not (arm and true_arm) or not {*seats(arm, length)}.isdisjoint(seats(true_arm, length))
     outcome = Outcome(_arm_seen(arm, right), error=seen.time - true.time, lag=max(time - true.time, 0.0))
     if isinstance(true, Paused) and isinstance(seen, Paused):
         astray = (seen.place[0] - true.place[0]) / length, (seen.place[1] - true.place[1]) / length
@@ -198,11 +200,8 @@ def _phantoms(left: Sequence[Timed], reported: Sequence[Timed]) -> Iterator[Phan
     }
     for (time, face_up), group in groupby(cards, key=lambda timed: (timed[0], timed[1].card.face_up)):
         first, *rest = (gesture for _, gesture in group)
-        lying = [
-            g.card
-            for t, g in reported
-            if isinstance(g, Laid | Turned) and t < time and lifted.get(g.card.id, math.inf) > first.time
-        ]
+        earlier = (each.card for when, each in reported if isinstance(each, Laid | Turned) and when < time)
+        lying = [card for card in earlier if lifted.get(card.id, math.inf) > first.time - SAME_TIME_SECONDS]
         repeat = first.card.reading is not None and _card(first.card) in map(_card, lying)
         card: CardSeen = "repeat" if repeat else _card_seen(first.card, _card(first.card))
         outcome = Outcome(_arm_seen(first.arm, right=True), card, lag=time - first.time)

@@ -79,7 +79,7 @@ def _rendered(game: str, noises: dict[Layout, Noise], recogniser: Recogniser, ca
         for seed in range(FIRST_SEED + side, FIRST_SEED + RENDERED_ROUNDS, 2):
             scene = stage(game, seed, rounds=1, side=side)
             gestures = _cached(cache, f"{game}-{seed}", partial(_follow, scene.camera(), recogniser))
-            measure_rendered(noises[scene.header.game.layout], scene.gestures(), gestures)
+            measure_rendered(noises[scene.header.game.layout], scene, gestures)
             tally.add(score(scene, umpire_record(scene, gestures, partial(read_again, recogniser))))
         _report(game, "rendered, side" if side else "rendered, above", tally)
 

@@ -34,10 +34,10 @@ def test_the_score_counts_a_missing_card():
 
 
 def test_noise_that_is_added_is_measured_again():
-    gestures = stage("kazhuta", seed=1, rounds=2, side=False).gestures()
+    scene = stage("kazhuta", seed=1, rounds=2, side=False)
     added, measured = Noise(), Noise()
     added.outcomes["face"] = [None, Outcome(card="unread"), Outcome(), Outcome()]
-    measure_rendered(measured, gestures, add_noise(gestures, added, seed=1))
+    measure_rendered(measured, scene, add_noise(scene.gestures(), added, seed=1))
     faces = measured.outcomes["face"]
     assert faces.count(None) / len(faces) == pytest.approx(0.25, abs=0.1)
     assert sum(face is not None and face.card == "unread" for face in faces) / len(faces) == pytest.approx(

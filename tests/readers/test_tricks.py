@@ -168,3 +168,9 @@ def test_a_gap_that_could_hide_moves_is_admitted_and_play_is_picked_up(felt, sec
     felt.play("3 2D")
     assert felt.lines.endswith("p1 play 4H; lost-track; p4 play 6H; clear; p3 play 2D")
     assert felt.fouls == []
+
+
+def test_a_card_that_the_table_treats_as_due_was_pinned_on_the_wrong_arm(felt):
+    felt.play("1 4H, 4 9H, 3 5H, 4 6H")
+    assert felt.fouls == []
+    assert felt.lines.endswith("p2 play 9H; p3 play 5H; p4 play 6H")

@@ -234,7 +234,8 @@ class SlotsReader(Reader):
         spots = self._board.layout.spots
         left = sum(spot.card is not None for spot in spots)
         if self.match.result.finished or len(self._board.round.shown) > 1:
-            return left <= len(spots) / 2
+            shown = sum(map(len, self._board.round.shown.values()))
+            return sum(spot.face is not None for spot in spots) < shown / 2 or not left
         no_pile = not any(card.face_up for card in self.table.cards.values())
         return self.match.started and no_pile and bool(spots) and left <= len(spots) * GATHERED_SHARE
 

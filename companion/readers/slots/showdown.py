@@ -9,7 +9,7 @@ from companion.readers.reports import PutRight
 from companion.readers.slots.board import Board
 from companion.readers.slots.discards import Discards
 from companion.readers.slots.layout import Spot
-from companion.rules.events import UNREAD, Event
+from companion.rules.events import UNREAD, UNSEEN_SLOT, Event
 
 QUIET_SECONDS = 2.5  # a hand that is a card off its count is shown once its owner has stopped turning
 OVERLAP_SECONDS = 1.0  # a last snap may land while the first hand is being turned
@@ -95,9 +95,18 @@ class Showdown:
     def _hand(self, seat: int, faces: dict[Spot, Face]) -> list[Face]:
         """A card that was exposed earlier and left so counts too, if the hand is short without it."""
         fresh = self._fresh(faces.values())
+        size = self.board.round.hands.size(seat)
+        for spot, face in faces.items():
+            stray = self._is_in_play(face) or (spot.name == UNSEEN_SLOT and not face.reading.certain)
+            if stray and face in fresh and size is not None and len(fresh) > size:
+                fresh.remove(face)
         pile = self.board.round.pile
-        stale = [f for f in faces.values() if f not in fresh and not (f.card and pile.count(f.card))]
-        short = (self.board.round.hands.size(seat) or len(faces)) - len(fresh)
+        stale = [
+            f
+            for f in faces.values()
+            if f not in self._fresh(faces.values()) and not (f.card and pile.count(f.card))
+        ]
+        short = (size or len(faces)) - len(fresh)
         return [*stale[::-1][: max(short, 0)], *fresh] if fresh or self._shows else []
 
     def _as_show(self, seat: int, faces: list[Face], now: float) -> Event | None:

@@ -45,6 +45,8 @@ class Middle:
     def play(self, laid: Laid, seats: tuple[int, ...]) -> Reports:
         face = Face.of(laid)
         yield from self._end_short_trick(face, seats[0])
+        if len(seats) == 1 and seats[0] == self._after_turn():
+            yield from self._give_to_turn()
         yield from self._drop_taken_back(seats)
         if self.round.turn not in seats or len(seats) > 1:
             yield from self.play_left_lying(except_by=seats[0])
@@ -77,6 +79,24 @@ class Middle:
             short = len(cards) < len(self.round.trick.order or self.round.seated) - 1
             end = Event("collect", seat, seat_sure=struck) if struck or short else Event("clear")
             yield from self.reader.say(replace(end, time=lead.time))
+
+    def _after_turn(self) -> int | None:
+        round_ = self.round
+        if round_.turn is None:
+            return None
+        return next((seat for seat in round_.after(round_.turn) if not round_.counts.is_empty(seat)), None)
+
+    def _give_to_turn(self) -> Reports:
+        """The table treats the one refused card as the card that was due, so its arm was mistaken."""
+        refused, turn = self.refused, self.round.turn
+        if (
+            len(refused) == 1
+            and turn not in (None, refused[0].seat)
+            and (event := self.reader.event_at(refused[0].at))
+        ):
+            assert turn is not None
+            refused[0].seat = turn
+            yield from self.reader.revise(refused[0].at, replace(event, seat=turn, seat_sure=False))
 
     def _report(self, played: Played, event: Event, other: int | None, before: int | None) -> Reports:
         trick = self.round.trick
@@ -217,6 +237,10 @@ class Middle:
 
     def _end_trick(self, sweep: Sweep) -> Reports:
         yield from self.play_left_lying()
+        if not self.round.complete and all(
+            p.seat != self._after_turn() and p in sweep.cards for p in self.refused
+        ):
+            yield from self._give_to_turn()
         refused, last, collector = self.refused, self.round.trick.plays[-1:], self.round.collector
         towards = self.reader.seats(None, sweep.left_on.pose.centre)[:1] if sweep.left_on else ()
         event = self.waste.judge(sweep, self.round, towards)
