@@ -229,3 +229,13 @@ def test_a_deck_whose_backs_cannot_be_seen_is_still_followed():
             felt.lay(seat, text, felt.slot_place(seat, slot))
     assert felt.lines.startswith(OPENING)
     assert felt.match.result.winners == (0,)
+
+
+def test_the_first_player_may_turn_up_the_first_discard():
+    felt = Felt("dutch")
+    felt.deal_slots()
+    felt.draw(1)
+    felt.lay(1, "7H", PILE)
+    felt.draw(1)
+    felt.lay(1, "5D", PILE)
+    assert felt.lines == OPENING

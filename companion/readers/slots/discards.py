@@ -74,7 +74,9 @@ class Discards:
             return bool(
                 lift and arm == lift.removed.arm and abs(face.time - lift.removed.time) < UNCOVERED_SECONDS
             )
-        elif old is not top and not (old.face.reading.sure and face.reading.sure) and self.draws.holds:
+        elif old is not top and any(
+            seat in self.draws.holds for seat in self.reader.seats(arm, face.lying.pose.centre)[:1]
+        ):
             return False
         old.face = replace(old.face, lying=replace(old.face.lying, id=face.id))
         return True
@@ -175,7 +177,7 @@ class Discards:
 
     def _settle(self, throw: Throw) -> Reports:
         was = self.reader.event_at(throw.at)
-        if throw.at is not None and was is None:
+        if throw.at is not None and (was is None or was.verb == "up"):
             return
         source = source_of(throw, self.throws[-6:], self.board)
         for touch in source.touches if source else ():

@@ -122,6 +122,7 @@ class Draws:
         assert event.seat is not None and event.time is not None
         seat, time = event.seat, max(event.time, self.last_discard + JUST_BEFORE_SECONDS)
         yield from self.drop_unproved()
+        yield from self._see_if_turned_up(seat)
         event = yield from self._allow_for_first_turn(replace(event, time=time))
         yield from self._play_on_for(event)
         at = yield from self.reader.say_in_order(event)
@@ -167,6 +168,17 @@ class Draws:
         if hold and hold.verb == "draw" and 0 <= time - hold.time < PENALTY_CARD_SECONDS:
             del self.holds[seat]
             yield from self.reader.withdraw(hold.at)
+
+    def _see_if_turned_up(self, seat: int) -> Reports:
+        """If the first player starts the pile and then takes a turn, that first card was only turned up."""
+        moves = [(at, event) for at, event in self.reader.match.events if event.verb not in ("peek", "snap")]
+        if [(event.verb, event.seat) for _, event in moves] == [
+            ("draw", seat),
+            ("discard", seat),
+        ] and not self.board.round.may_draw(seat, "draw"):
+            (drawn, _), (discarded, discard) = moves
+            yield from self.reader.revise(discarded, Event("up", cards=discard.cards))
+            yield from self.reader.withdraw(drawn)
 
     def _allow_for_first_turn(self, event: Event) -> Generator[Report, None, Event]:
         """Who starts follows from who dealt, which the camera may not have seen."""

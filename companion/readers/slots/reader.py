@@ -45,7 +45,9 @@ class SlotsReader(Reader):
         if not (self._laid_out and board.layout.refill(list(self.table.cards.values()))):
             self._find_layout()
         self._laid_out = self._laid_out or self.match.started
-        self._gathered = self._gathered and (self.match.result.finished or not board.layout.spots)
+        self._gathered = self._is_gathered() or (
+            self._gathered and (board.round.showing or not board.layout.spots)
+        )
         board.touches = []
         self._draws.forget_reaches()
         self._draws.holds = {}

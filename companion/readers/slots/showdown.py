@@ -144,6 +144,9 @@ class Showdown:
         for seat in round_.seated:
             seen = any(spot.card is not None for spot in self.board.layout.hand(seat))
             empty = round_.hands.size(seat) in (0, None) or bool(self.board.layout.hand(seat))
+            rested = self.reader.now - max(self._noticed.values()) > QUIET_SECONDS
+            if round_.hands.size(seat) == 0 and rested:
+                seen = False  # whatever lies there, nobody is turning it over
             if seat in self._shows or seen or self._faces.get(seat) or not empty:
                 continue
             following = round_.seated[round_.seated.index(seat) + 1 :]

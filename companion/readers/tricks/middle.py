@@ -58,7 +58,8 @@ class Middle:
         late = any(other.face.time - laid.time > laid.slack for other in self.cards if not other.again)
         if seat != self.round.turn and self.round.opened and self.reader.shaky and not late:
             event = replace(event, seat_sure=False)  # until the card is seen to be taken back
-        overtaker = next((p for p in self.refused if laid.time - p.face.time <= laid.slack + p.slack), None)
+        slack = laid.slack if laid.arm else math.inf  # with no arm, it may have lain there unnoticed
+        overtaker = next((p for p in self.refused if laid.time - p.face.time <= slack + p.slack), None)
         if seat == self.round.turn and not overtaker and len(self.refused) > 1:
             yield from self._play_on(self.refused)
         other = next((other for other in seats if other != seat), None)
