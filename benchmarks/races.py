@@ -1,6 +1,6 @@
 """Rendered snap races, 100 ms apart: how many are ordered right, and whether any is ruled the wrong way.
 
-python -m benchmarks.races [RACES]
+python -m benchmarks.races [RACES_AT_30 RACES_AT_15]
 """
 
 import sys
@@ -10,8 +10,9 @@ from functools import partial
 
 import cv2
 
-from companion.gestures import Laid, Reread, bearing
+from companion.cards import Card
 from companion.rules.match import referee
+from companion.rules.record import read_record
 from companion.sim.race import snap_race
 from companion.sim.scene import Scene
 from companion.sim.setting import FULL_HD, Mess, Staging
@@ -31,48 +32,48 @@ CAMERAS = {
 }
 
 
-def outcomes(scene: Scene, recogniser: Recogniser) -> dict[str, bool]:
-    umpire = Umpire(read_again=partial(read_again, recogniser))
+def watched_record(scene: Scene, recogniser: Recogniser) -> str:
+    table, umpire = Table(recogniser), Umpire(read_again=partial(read_again, recogniser))
     umpire.start(scene.header)
-    table, laid = Table(recogniser), dict[int, Laid]()
     for frame in scene.camera():
         for gesture in table.see(frame):
             umpire.see(gesture)
-            if isinstance(gesture, Laid) and gesture.card.face_up and gesture.time > 0:
-                laid[gesture.card.id] = gesture
-            elif isinstance(gesture, Reread) and gesture.card.id in laid:
-                laid[gesture.card.id] = replace(laid[gesture.card.id], card=gesture.card)
         umpire.tick(frame.time)
+    for gesture in table.finish():
+        umpire.see(gesture)
     umpire.finish()
-    seats = scene.header.players
-    seen = [
-        (one.arm and round(bearing(one.arm.entry) * len(seats)) % len(seats), one.card.reading.card)
-        for one in laid.values()
-        if one.card.reading
+    return umpire.record()
+
+
+def thrown(record: str) -> list[tuple[int | None, Card | None]]:
+    events = read_record(record).events
+    return [
+        (event.seat, event.cards[0].card) for event in events if event.verb in ("discard", "replace", "snap")
     ]
-    due, ruled = ({(f.seat, f.kind) for f in referee(text).fouls} for text in (scene.record, umpire.record()))
+
+
+def outcomes(truth: str, seen: str) -> dict[str, bool]:
+    due, ruled = ({foul.seat for foul in referee(record).fouls} for record in (truth, seen))
     return {
-        "ordered right": seen == [(landing.seat, landing.card) for landing in scene.landings],
+        "ordered right": thrown(seen) == thrown(truth),
         "ruled the wrong way": bool(ruled - due),
         "late snaps": bool(due),
-        "called": bool(due & ruled),
+        "of those ruled fouls": bool(due & ruled),
     }
 
 
 def main() -> None:
     cv2.setNumThreads(1)
-    races = int(sys.argv[1]) if len(sys.argv) > 1 else RACES
+    counts = [int(count) for count in sys.argv[1:]] or [RACES] * len(CAMERAS)
     recogniser = Recogniser()
-    for name, staging in CAMERAS.items():
+    for (name, staging), races in zip(CAMERAS.items(), counts, strict=True):
         totals: Counter[str] = Counter()
         for seed in range(FIRST_SEED, FIRST_SEED + races):
             scene = snap_race(GAP_S, replace(staging, seed=seed, tilt=SIDE_TILT * (seed % 2)))
-            totals.update(outcomes(scene, recogniser))
-        print(
-            f"{races} races at {name}:",
-            ", ".join(f"{int(n)} {what}" for what, n in totals.items()),
-            flush=True,
-        )
+            result = outcomes(scene.record, watched_record(scene, recogniser))
+            totals.update(result)
+            print(seed, *(what for what, so in result.items() if so), sep=", ", file=sys.stderr, flush=True)
+        print(f"{races} races at {name}:", ", ".join(f"{int(n)} {what}" for what, n in totals.items()))
 
 
 if __name__ == "__main__":

@@ -69,8 +69,11 @@ class Explanation:
 
     def _gone(self, strangers: Sequence[Found], moved: Sequence[Change]) -> list[Placed]:
         """A card that is not seen may only be covered, so it goes when what lay beneath it shows."""
-        picture, loose = self._scene.now.picture, 2 * self._scene.threshold
-        bare = ~differs(picture, self._layout.bare, loose) & self._changed
+        # A hand can be much the colour of the table, so with an arm about the likeness must be close.
+        limit, needed = (
+            (2 * self._scene.threshold, 0.35) if self._patch.free else (self._scene.threshold, 0.75)
+        )
+        bare = ~differs(self._scene.now.picture, self._layout.bare, limit) & self._changed
         arrivals = [seen.quad for seen in strangers if seen.outlined or self._index_is_new(seen)]
         arrivals += [change.seen.quad for change in moved if change.seen]
         gone: list[Placed] = []
@@ -88,7 +91,7 @@ class Explanation:
                 self._drag(card, carrier, bare)
                 continue
             exposed = face & ~self._mask(*(other.quad for other in covers))
-            if share(bare, face) > 0.35 or self._is_lifted(card, exposed, arrivals):
+            if share(bare, face) > needed or self._is_lifted(card, exposed, arrivals, limit):
                 gone.append(card)
         return gone
 
@@ -100,12 +103,12 @@ class Explanation:
             still_bare = ~differs(self._scene.now.picture, self._layout.bare, 2 * self._scene.threshold)
             self.dragged[card] = slid if share(still_bare, self._mask(slid)) < 0.25 else now
 
-    def _is_lifted(self, card: Placed, exposed: Mask, arrivals: Sequence[Quad]) -> bool:
+    def _is_lifted(self, card: Placed, exposed: Mask, arrivals: Sequence[Quad], limit: int) -> bool:
         scene, area = self._scene, card.quad.area
         without = scene.table.copy()
         card.restore(without)
         telling = exposed & differs(scene.table, without, 2 * scene.threshold)
-        restored = ~differs(scene.now.picture, without, 2 * scene.threshold) & self._changed
+        restored = ~differs(scene.now.picture, without, limit) & self._changed
         if count(telling) > _TOUCHED * area and share(restored, telling) > 0.7:
             return True
         exposed = exposed & ~self._mask(*arrivals)

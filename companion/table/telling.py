@@ -107,10 +107,11 @@ class Teller:
     def _took(self, visit: Visit, stop: Stop, card: Placed) -> bool | None:
         """Whether the hand left with colours that this back has, and that the hand did not come with."""
         tips = {step.time: step.tip for step in visit.steps}
+        backs = mask_of([other.quad for other in self._layout.cards if not other.face_up], self._scene.table)
         coming, going = [], []
         for moment in self._scene.history:
             if moment.time in tips and stop.start - 2 * _LEEWAY_S < moment.time < stop.end + 2 * _LEEWAY_S:
-                hand = self._around(tips[moment.time], card.quad.length) & moment.changed
+                hand = self._around(tips[moment.time], card.quad.length) & moment.changed & ~backs
                 if moment.time < stop.start:
                     coming.append(_colours(moment.picture, hand))
                 elif moment.time > stop.end and abs(tips[moment.time] - stop.place) > card.quad.length / 2:
