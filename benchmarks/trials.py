@@ -27,7 +27,7 @@ HOUSE_RULES = {
 }
 ASKED_ABOUT = ("peek", "swap", "trade", "call")  # a foul in one of these is only ever a question
 SIDE_TILT = (20.0, 35.0)  # degrees
-TICK_SECONDS = 0.25
+TICK_SECONDS = 0.5
 SAME_TIME_SECONDS = 6.0
 _ANY_ORDER = ("pair", "peek", "show")
 _NOT_MOVES = ("call", "round", "play-on", "lost-track")

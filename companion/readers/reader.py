@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from companion.frames import Point
-from companion.gestures import Arm, Gesture, Laid, LostTrack, Recovered
+from companion.gestures import Arm, Gesture, Laid, LostTrack, Paused, Recovered
 from companion.readers.deals import DealWatcher
 from companion.readers.gaps import LONGEST_GAP_SECONDS, Bridge
 from companion.readers.reports import Dealt, Evidence, Lost, Report, Revised, Seen, Withdrawn
@@ -36,6 +36,7 @@ class Reader(ABC):
         self.deal = DealWatcher(lambda: self.seating)
         self.now = -math.inf
         self._bridge = Bridge()
+        self._said: dict[int | None, Event] = {}
         self._began: float | None = None
         self._round: int | None = None
 
@@ -51,8 +52,9 @@ class Reader(ABC):
             self.pick_up()
         else:
             yield from self._see(gesture)
-        yield from self.on_time()
-        yield from self._distrust_ignored_fouls()
+        if not isinstance(gesture, Paused):  # the commonest gesture, and never the last word on a move
+            yield from self.on_time()
+            yield from self._distrust_ignored_fouls()
 
     @property
     def shaky(self) -> bool:
@@ -124,6 +126,7 @@ class Reader(ABC):
         if self._began is None:
             self._began = time
         if self._round not in (None, self.match.carry.number):
+            self._said = {}
             self.on_new_round()
         self._round = self.match.carry.number
 
@@ -133,7 +136,7 @@ class Reader(ABC):
         if not still_dealing:
             self.deal.forget()
         yield Dealt(self.now, dealer)
-        self._round = self.match.carry.number
+        self._round, self._said = self.match.carry.number, {}
         self.on_new_round()
 
     def _was_there(self, gesture: Gesture) -> bool:
@@ -160,7 +163,9 @@ class Reader(ABC):
         """Report a move, and give the id that it got."""
         earlier = {at for at, _ in self.match.events}
         yield Seen(event, evidence or Evidence(), before if before in earlier else None)
-        return next((at for at, _ in self.match.events if at not in earlier), None)
+        at = next((at for at, _ in self.match.events if at not in earlier), None)
+        self._said[at] = replace(event, time=None)
+        return at
 
     def say_in_order(
         self, event: Event, evidence: Evidence | None = None
@@ -183,7 +188,9 @@ class Reader(ABC):
         return next((event for id_, event in reversed(self.match.events) if id_ == at), None)
 
     def revise(self, at: int | None, event: Event, evidence: Evidence | None = None) -> Reports:
-        if at is not None and (was := self.event_at(at)) and was != replace(event, time=was.time):
+        """Nothing is said twice, so what the umpire or a person has changed since stays changed."""
+        said, self._said[at] = self._said.get(at), replace(event, time=None)
+        if at is not None and said != self._said[at] and (was := self.event_at(at)):
             yield Revised(at, replace(event, time=was.time), evidence)
 
     def withdraw(self, at: int | None) -> Reports:

@@ -71,7 +71,7 @@ class Felt:
         pose = Pose(point(place), angle % math.pi, LENGTH)
         card = Lying(next(self._ids), pose, text is not None, text and reading(text))
         self.lying.append(card)
-        self.umpire.see(Laid(self.time, card, arm, slack))
+        self.umpire.see(Laid(self.time, card, arm, slack, picture=text and b"a JPEG"))
         return card
 
     def lift(self, arm, *cards):

@@ -1,5 +1,6 @@
 import pytest
 
+from companion.umpire.umpire import Umpire
 from tests.readers.felt import PILE, Felt
 
 OPENING = "up 7H; p1 draw; p1 discard 5D"
@@ -239,3 +240,29 @@ def test_the_first_player_may_turn_up_the_first_discard():
     felt.draw(1)
     felt.lay(1, "5D", PILE)
     assert felt.lines == OPENING
+
+
+def test_a_snap_that_does_not_read_the_same_again_stays_unsure():
+    felt = Felt("dutch")
+    felt.umpire = Umpire(read_again=lambda _: None)
+    felt.umpire.start(felt.header)
+    felt.deal_slots()
+    felt.lay(4, "7H", PILE)
+    felt.throw(3, 1, "9C")
+    written = len(felt.umpire.store.entries(felt.umpire.view.match.id, 1))
+    felt.wait(3)
+    assert felt.fouls == []
+    assert len(felt.umpire.store.entries(felt.umpire.view.match.id, 1)) == written
+
+
+def test_two_snaps_too_close_to_call_are_a_question_where_only_the_first_counts():
+    felt = Felt("dutch", 4, "first-snap-only")
+    felt.deal_slots()
+    felt.lay(4, "7H", PILE)
+    for seat, text in ((2, "7S"), (3, "7C")):
+        arm = felt.arm(seat)
+        felt.lift(arm, felt.slots.pop((seat, 1)))
+        felt.put(arm, text, PILE)
+        felt.time += 0.02
+    assert felt.fouls == []
+    assert [doubt.kind for doubt in felt.match.doubts] == ["unconfirmed"]

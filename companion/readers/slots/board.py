@@ -7,7 +7,7 @@ from enum import Enum, auto
 from companion.gestures import Arm, Paused
 from companion.readers.reader import Reader
 from companion.readers.slots.layout import Layout, Spot
-from companion.rules.events import UNSEEN_SLOT, Slot
+from companion.rules.events import PENALTY_SLOT, UNSEEN_SLOT, Slot
 from companion.rules.slots.round import SlotsRound
 
 TOUCH_MEMORY_SECONDS = 30.0
@@ -56,6 +56,10 @@ class Board:
         assert isinstance(state, SlotsRound)
         return state
 
+    @property
+    def has_snaps(self) -> bool:
+        return any(kind.name == "late-snap" for kind in self.round.setup.game.fouls)
+
     def note(self, touch: Touch) -> None:
         self.touches = [old for old in self.touches if touch.time - old.time < TOUCH_MEMORY_SECONDS]
         self.touches.append(touch)
@@ -65,7 +69,10 @@ class Board:
         return next((touch for touch in later if touch.spot is lift.spot and touch.deed is Deed.PUT), None)
 
     def slot_name(self, spot: Spot | None) -> Slot:
-        return spot.name if spot else UNSEEN_SLOT
+        """A card that only lies crooked is no penalty card."""
+        if spot is None or (spot.name == PENALTY_SLOT and not self.round.hands.penalties[spot.seat]):
+            return UNSEEN_SLOT
+        return spot.name
 
     def owe_penalty(self, seat: int) -> None:
         if self.round.PENALISED:

@@ -1,22 +1,20 @@
-"""The discard pile: discards, replacements, snaps, takes, and cards that go back."""
+"""Hands at the discard pile: a card lands, is taken, or goes back."""
 
 from dataclasses import dataclass, replace
 
 from companion.cards import JOKER
-from companion.gestures import Arm, Laid, Removed, Reread
+from companion.gestures import Arm, Laid, Removed
 from companion.readers.faces import Face, evidence_of
 from companion.readers.reader import Reports
-from companion.readers.reports import Dealt, PlayedOn, PutRight
+from companion.readers.reports import Dealt, PutRight
 from companion.readers.slots.board import Board, Deed
-from companion.readers.slots.draws import Draws
-from companion.readers.slots.throws import REFILL_AFTER_SECONDS, Source, Throw, source_of
+from companion.readers.slots.pile import OPEN_SECONDS, Pile
+from companion.readers.slots.throws import Throw
 from companion.rules.events import Event
 
-OPEN_SECONDS = 8.0  # for this long, what the slots show can change which move a throw was
 TAKE_SECONDS = 1.0  # a lifted discard waits this long to see whether it is put straight down again
 UNCOVERED_SECONDS = 0.5  # a card that shows this soon after one is lifted lay beneath it
 TAKE_RACE_SECONDS = 0.4  # a take is timed less exactly than a landing
-IGNORED_SECONDS = 2.5  # a refused card that is covered sooner may still be fished out
 LOW_DECK_CARDS = 4
 
 
@@ -30,18 +28,10 @@ class _Lift:
 
 
 class Discards:
-    def __init__(self, board: Board, draws: Draws) -> None:
-        self.board, self.reader, self.draws = board, board.reader, draws
-        self.throws: list[Throw] = []
+    def __init__(self, board: Board, pile: Pile) -> None:
+        self.board, self.reader, self.draws, self.pile = board, board.reader, pile.draws, pile
         self._lift: _Lift | None = None
         self._took: tuple[float, Face | None, int | None] | None = None  # the last take's time, card and id
-
-    @property
-    def top(self) -> Throw | None:
-        return next((throw for throw in reversed(self.throws) if throw.lying), None)
-
-    def _find(self, card: int) -> Throw | None:
-        return next((throw for throw in reversed(self.throws) if throw.face.id == card), None)
 
     def laid(self, laid: Laid) -> Reports:
         face, seats = Face.of(laid), self.reader.seats(laid.arm, laid.card.pose.centre)
@@ -53,21 +43,21 @@ class Discards:
         if self._returns_take(face, seats):
             yield from self._put_take_back(face)
             return
-        if self.throws and face.time < self.throws[-1].face.time:
-            face = replace(face, time=self.throws[-1].face.time)
+        if self.pile.throws and face.time < self.pile.throws[-1].face.time:
+            face = replace(face, time=self.pile.throws[-1].face.time)
         seat = self._thrower(seats, face)
         throw = Throw(face, laid.arm, seats, seat, laid.slack, self.reader.now, laid.replay)
         if self._is_turned_up(throw):
             yield from self._turn_up(throw)
         elif face.card or seat in self.draws.holds or self._has_gap(seat, face) or self.draws.reached(seat):
             self._set_scene(throw)
-            self.throws.append(throw)
-            yield from self.settle()
+            self.pile.throws.append(throw)
+            yield from self.pile.on_time()
 
     def _is_not_new(self, face: Face, arm: Arm | None) -> bool:
         """The pile was squared up, or an old discard was uncovered."""
-        lift, top = self._lift, self.top
-        old = next((t for t in reversed(self.throws) if face.card and t.face.card == face.card), None)
+        lift, top = self._lift, self.pile.top
+        old = next((t for t in reversed(self.pile.throws) if face.card and t.face.card == face.card), None)
         if lift and old and any(card.id == old.face.id for card in lift.removed.cards):
             self._lift = None
         elif not old or not old.lying or face.card == JOKER:
@@ -93,7 +83,7 @@ class Discards:
         assert self._took
         at, self._took = self._took[2], None
         self.draws.holds = {seat: hold for seat, hold in self.draws.holds.items() if hold.at != at}
-        old = next(throw for throw in reversed(self.throws) if throw.face.card == face.card)
+        old = next(throw for throw in reversed(self.pile.throws) if throw.face.card == face.card)
         old.face, old.lying = replace(old.face, lying=replace(old.face.lying, id=face.id)), True
         if foul := self.reader.foul_at(at):
             yield PutRight(foul)
@@ -122,7 +112,7 @@ class Discards:
 
     def _is_turned_up(self, throw: Throw) -> bool:
         round_ = self.board.round
-        if self.throws or round_.drawn or round_.blind or round_.pile.cards:
+        if self.pile.throws or round_.drawn or round_.blind or round_.pile.cards:
             return False
         return throw.seat != round_.turn or not (
             self.draws.reached(throw.seat) or self._has_gap(throw.seat, throw.face)
@@ -137,25 +127,23 @@ class Discards:
         self.draws.last_discard, throw.found = throw.face.time, True
         event = Event("up", cards=(throw.face.reading,), time=throw.face.time)
         throw.at = yield from self.reader.say(event, evidence_of(throw.face))
-        self.throws.append(throw)
+        self.pile.throws.append(throw)
 
     def _set_scene(self, throw: Throw) -> None:
         """Note how things stood when it landed."""
-        round_, seat, face, under = self.board.round, throw.seat, throw.face, self.top
+        round_, seat, face, under = self.board.round, throw.seat, throw.face, self.pile.top
         hold = self.draws.holds.get(seat)
         refused = hold is not None and self.reader.foul_at(hold.at) is not None
         throw.held = round_.holder == seat or (refused and not round_.may_draw(seat, "draw"))
         due = round_.may_draw(seat, "draw") or (round_.holder is not None and seat == round_.next_seat)
         throw.drew_unseen = hold is not None and not hold.seen
-        throw.could_draw = not throw.held and (due or "late-snap" not in round_.PENALISED)
+        throw.could_draw = not throw.held and (due or not self.board.has_snaps)
         throw.taken = round_.taken.card if round_.holder == seat and round_.taken else None
         throw.fits = round_.pile.top is not None and round_.pile.top.matches(face.card)
         if under and under.seat != seat and face.time - under.face.time <= under.slack + throw.slack:
             throw.raced = True
         throw.raced |= bool(self._took and face.time - self._took[0] < TAKE_RACE_SECONDS)
-        stale = (
-            under is not None and self._went_back(under) and self.reader.now - under.noticed > OPEN_SECONDS
-        )
+        stale = bool(under and self.pile.went_back(under) and self.reader.now - under.noticed > OPEN_SECONDS)
         throw.veiled = stale or (round_.holder not in (None, seat) and self._discard_may_be_missed())
 
     def _discard_may_be_missed(self) -> bool:
@@ -165,114 +153,11 @@ class Discards:
             holder is None or hold is None or self.board.at_pile.get(holder, 0.0) > hold.time + TAKE_SECONDS
         )
 
-    def _went_back(self, throw: Throw) -> bool:
-        """Whether the rules have refused it."""
-        return throw.at is not None and all(discard.at != throw.at for discard in self.board.round.pile.cards)
-
-    def settle(self) -> Reports:
-        """Report each recent throw as the move that it now seems to be."""
-        for throw in self.throws[-4:]:
-            if not throw.found and self.reader.now - throw.noticed < OPEN_SECONDS:
-                yield from self._settle(throw)
-
-    def _settle(self, throw: Throw) -> Reports:
-        was = self.reader.event_at(throw.at)
-        if throw.at is not None and (was is None or was.verb == "up"):
-            return
-        source = source_of(throw, self.throws[-6:], self.board)
-        for touch in source.touches if source else ():
-            touch.explained = True
-        event = self._as_event(throw, source)
-        if event.verb == "snap":
-            yield from self.reader.withdraw(throw.draw_at)
-            throw.draw_at = None
-        elif was is None or was.verb == "snap":
-            yield from self.ignored(throw.face.time, but=throw)
-            if not throw.held:
-                sure = event.seat_sure and (
-                    self.draws.reached(throw.seat) or throw.seat == self.board.round.turn
-                )
-                throw.draw_at = yield from self.draws.infer(throw.seat, throw.face.time, sure=sure)
-            self.draws.discarded(throw.seat, throw.face.time)
-        other = next((seat for seat in throw.seats if seat != throw.seat), None)
-        evidence = evidence_of(throw.face, other_seat=other, replay=throw.replay)
-        if was:
-            yield from self.reader.revise(throw.at, event, evidence)
-        else:
-            throw.at = yield from self.reader.say_in_order(event, evidence)
-            if event.verb == "snap" and (self.reader.foul_at(throw.at) or self.reader.suspected_at(throw.at)):
-                self.board.owe_penalty(throw.seat)
-
-    def _as_event(self, throw: Throw, source: Source | None) -> Event:
-        face, slot = throw.face, self.board.slot_name(source.spot if source else None)
-        sure = len(throw.seats) == 1 or bool(source and source.emptied)
-        if self._is_snap(throw, source):
-            # The table's own taking back of a card settles what the camera could not.
-            seen = bool(source and source.emptied) and not (throw.raced or throw.veiled)
-            sure = (sure and (seen or throw.fits)) or throw.taken_back
-            return Event("snap", throw.seat, (face.reading,), slot, seat_sure=sure, time=face.time)
-        thrown_back = (
-            throw.taken is not None and throw.taken == face.card and not (source and face.card == JOKER)
-        )
-        if not thrown_back and (source or throw.taken):
-            return Event("replace", throw.seat, (face.reading,), slot, seat_sure=sure, time=face.time)
-        return Event("discard", throw.seat, (face.reading,), seat_sure=sure, time=face.time)
-
-    def _is_snap(self, throw: Throw, source: Source | None) -> bool:
-        if "late-snap" not in self.board.round.PENALISED or (
-            throw.could_draw and throw is self.throws[0] and not self.board.round.blind
-        ):
-            return False
-        if not (throw.held or throw.could_draw):
-            return True
-        if throw.taken_back:
-            return throw.taken != throw.face.card
-        left_empty = source is not None and not source.refilled
-        waited = self.reader.now - throw.noticed > REFILL_AFTER_SECONDS
-        if throw.held:
-            return throw.fits and left_empty and (throw.drew_unseen or self._threw_again(throw))
-        if throw.fits:
-            return left_empty or (
-                source is None and throw.draw_at is None and not self.draws.reached(throw.seat)
-            )
-        return left_empty and (waited or (throw.draw_at is None and not self.draws.reached(throw.seat)))
-
-    def _threw_again(self, throw: Throw) -> bool:
-        """A second card with no second draw: the first was a snap, made while holding the drawn one."""
-        later = self.throws[self.throws.index(throw) + 1 :]
-        again = next((other for other in later if other.seat == throw.seat and not other.held), None)
-        if again is None or again.fits or again.taken_back or self.board.round.holder is not None:
-            return False
-        again.held, again.taken = True, throw.taken
-        return True
-
-    def ignored(self, time: float, but: Throw | None = None, seconds: float = IGNORED_SECONDS) -> Reports:
-        """The table has gone on, and left these refused cards on the pile."""
-        for throw in self.throws[-8:]:
-            foul = self.reader.foul_at(throw.at)
-            if (
-                foul
-                and foul.refused
-                and throw.lying
-                and throw is not but
-                and time - throw.face.time > seconds
-            ):
-                self.board.pay_penalty(throw.seat)
-                yield PlayedOn(foul)
-
-    def reread(self, gesture: Reread) -> Reports:
-        if throw := self._find(gesture.card.id):
-            throw.face = throw.face.reread(gesture)
-            if event := self.reader.event_at(throw.at):
-                event = replace(event, cards=(throw.face.reading,))
-                yield from self.reader.revise(throw.at, event, evidence_of(throw.face, replay=throw.replay))
-
     def removed(self, removed: Removed) -> Reports:
         yield from self._judge_lift()
         self.draws.passed_by(removed.arm, removed.time)
-        throws = [
-            throw for throw in self.throws if throw.lying and throw.face.id in {c.id for c in removed.cards}
-        ]
+        ids = {card.id for card in removed.cards}
+        throws = [throw for throw in self.pile.throws if throw.lying and throw.face.id in ids]
         seats = self.reader.seats(removed.arm, removed.cards[0].pose.centre)
         self._lift = _Lift(removed, seats, self.reader.now, throws[-1] if throws else None)
 
@@ -283,38 +168,38 @@ class Discards:
     def on_time(self) -> Reports:
         if self._lift and (self._lift.done or self.reader.now - self._lift.noticed > TAKE_SECONDS):
             yield from self._judge_lift()
-        yield from self.settle()
+        yield from self.pile.on_time()
 
     def _judge_lift(self) -> Reports:
         lift, self._lift = self._lift, None
         if lift is None or self.board.round.showing:
             return
-        throw, top, cards = lift.throw, self.top, lift.removed.cards
+        throw, top, cards = lift.throw, self.pile.top, lift.removed.cards
         if len(cards) > 2 or (len(cards) > 1 and self.board.round.deck <= LOW_DECK_CARDS):
             yield from self._reshuffle(lift)
         elif throw and self._goes_back(throw, lift.seats):
-            for each in (self._find(card.id) for card in cards):
-                if each and (each is throw or self._went_back(each)):
+            for each in (self.pile.find(card.id) for card in cards):
+                if each and (each is throw or self.pile.went_back(each)):
                     yield from self._take_back(each, lift.seats)
         elif throw is top or throw is None:
             yield from self._take(lift)
 
     def _reshuffle(self, lift: _Lift) -> Reports:
         if self.board.round.deck <= LOW_DECK_CARDS:
-            self.throws = [throw for throw in self.throws if throw is self.top]
+            self.pile.throws = [throw for throw in self.pile.throws if throw is self.pile.top]
             self.draws.forget_reaches()
             yield from self.reader.say_in_order(Event("reshuffle", time=lift.removed.time))
 
     def _goes_back(self, throw: Throw, by: tuple[int, ...]) -> bool:
         event, round_ = self.reader.event_at(throw.at), self.board.round
         may_take = any(round_.may_draw(seat, "take") for seat in by[:1])
-        if self._went_back(throw) or self.reader.suspected_at(throw.at):
+        if self.pile.went_back(throw) or self.reader.suspected_at(throw.at):
             return throw.seat in by[:2] or not (may_take or throw.held)
         own = event is not None and not throw.found and throw.seat == by[0]
-        return own and (not may_take or throw.draw_at is not None or throw is not self.top)
+        return own and (not may_take or throw.draw_at is not None or throw is not self.pile.top)
 
     def _take_back(self, throw: Throw, by: tuple[int, ...]) -> Reports:
-        was, covers = self.reader.event_at(throw.at), self.top
+        was, covers = self.reader.event_at(throw.at), self.pile.top
         throw.lying, throw.taken_back = False, throw.seat in by or len(throw.seats) > 1
         if was and was.verb == "snap" and throw.fits and covers and covers is not throw and covers.raced:
             # It lost the race after all.
@@ -322,27 +207,24 @@ class Discards:
             throw.face, throw.at = replace(throw.face, time=covers.face.time), None
         if len(by) == 1 and len(throw.seats) > 1 and not throw.held:
             throw.seat, throw.seats = by[0], by
-        if (
-            was
-            and (throw.held and not self._went_back(throw) and not self.reader.suspected_at(throw.at))
-            and not throw.taken
-        ):
+        stood = not self.pile.went_back(throw) and not self.reader.suspected_at(throw.at)
+        if was and stood and throw.held and not throw.taken:
             # A discard that is picked up again is still held.
             yield from self.reader.withdraw(throw.at)
             return
-        yield from self._settle(throw)
+        yield from self.pile.settle(throw)
         if throw.taken != throw.face.card:
             self.board.owe_penalty(throw.seat)
         if foul := self.reader.foul_at(throw.at):
             yield PutRight(foul)
-        elif not self._went_back(throw):
+        elif not self.pile.went_back(throw):
             yield from self.reader.withdraw(throw.at)
 
     def _take(self, lift: _Lift) -> Reports:
         round_ = self.board.round
         seat = next((seat for seat in lift.seats if round_.may_draw(seat, "take")), lift.seats[0])
         yield from self.draws.drop_feint(seat)
-        yield from self.ignored(lift.removed.time, seconds=0.0)
+        yield from self.pile.ignored(lift.removed.time, seconds=0.0)
         if not self.board.round.may_draw(seat, "take") and (len(lift.seats) > 1 or seat in self.draws.holds):
             return
         event = Event("take", seat, seat_sure=len(lift.seats) == 1, time=lift.removed.time)

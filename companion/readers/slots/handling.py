@@ -93,12 +93,13 @@ class Handling:
             exchanged += [first, second]
             assert first.spot and second.spot
             if {first.owner, second.owner} != {seat} or PENALTY_SLOT in (first.spot.name, second.spot.name):
-                targets = (_target(first.spot), _target(second.spot))
-                yield from self._report(Event("swap", seat, targets=targets, time=first.time))
+                both = (self._target(first.spot), self._target(second.spot))
+                yield from self._report(Event("swap", seat, targets=both, time=first.time))
         for lift in lifts:
             free = lift.owner == seat and not self.board.round.PENALISED
             if lift.spot and lift not in exchanged and not free and self._is_look(lift):
-                yield from self._report(Event("peek", seat, targets=(_target(lift.spot),), time=lift.time))
+                targets = (self._target(lift.spot),)
+                yield from self._report(Event("peek", seat, targets=targets, time=lift.time))
 
     def _exchanges(self, lifts: list[Touch], bout: list[Touch]) -> Iterator[tuple[Touch, Touch]]:
         """Each lift during which another slot was changed too, with that change."""
@@ -159,10 +160,9 @@ class Handling:
         if (suspected := self.reader.suspected_at(at)) and suspected.kind in self.board.round.PENALISED:
             self.board.owe_penalty(suspected.seat)
 
+    def _target(self, spot: Spot) -> Target:
+        return Target(spot.seat, self.board.slot_name(spot))
+
 
 def _arms(*touches: Touch) -> set[int]:
     return {touch.arm.id for touch in touches if touch.arm}
-
-
-def _target(spot: Spot) -> Target:
-    return Target(spot.seat, spot.name)

@@ -12,6 +12,7 @@ from companion.readers.slots.discards import Discards
 from companion.readers.slots.draws import Draws
 from companion.readers.slots.handling import Handling
 from companion.readers.slots.layout import BESIDE_HAND, PILE_SPREAD, SAME_PLACE, Layout, lengths_between
+from companion.readers.slots.pile import Pile
 from companion.readers.slots.showdown import Showdown
 from companion.readers.slots.throws import Throw
 from companion.rules.events import PENALTY_SLOT, SLOTS
@@ -33,9 +34,10 @@ class SlotsReader(Reader):
     def on_new_round(self) -> None:
         self._board = Board(self)
         self._draws = Draws(self._board)
-        self._discards = Discards(self._board, self._draws)
+        self._pile = Pile(self._board, self._draws)
+        self._discards = Discards(self._board, self._pile)
         self._handling = Handling(self._board)
-        self._showdown = Showdown(self._board, self._discards)
+        self._showdown = Showdown(self._board, self._pile)
         self._gathered = False
         self._laid_out = False  # the deal is over, so cards that come and go are moves
         self._last_dealt = -DEALING_SECONDS
@@ -54,7 +56,7 @@ class SlotsReader(Reader):
         pile = [
             card for card in self.table.cards.values() if card.face_up and not board.layout.holding(card.id)
         ]
-        self._discards.throws = [
+        self._pile.throws = [
             Throw(Face(card, self.now), None, (), -1, 0.0, self.now, found=True) for card in pile
         ]
         self._showdown.pick_up()
@@ -96,7 +98,7 @@ class SlotsReader(Reader):
                 if spot.face:
                     self._showdown.turned_up(spot, spot.face.reread(gesture))
             case Reread():
-                yield from self._discards.reread(gesture)
+                yield from self._pile.reread(gesture)
             case Paused():
                 self._paused(gesture)
             case Withdrew(arm=arm):

@@ -7,8 +7,8 @@ from companion.readers.faces import Face, evidence_of
 from companion.readers.reader import Reports
 from companion.readers.reports import PutRight
 from companion.readers.slots.board import Board
-from companion.readers.slots.discards import Discards
 from companion.readers.slots.layout import Spot
+from companion.readers.slots.pile import Pile
 from companion.rules.events import UNREAD, UNSEEN_SLOT, Event
 
 QUIET_SECONDS = 2.5  # a hand that is a card off its count is shown once its owner has stopped turning
@@ -17,8 +17,8 @@ GIVE_UP_SECONDS = 8.0  # after that, the cards that were not seen to turn are as
 
 
 class Showdown:
-    def __init__(self, board: Board, discards: Discards) -> None:
-        self.board, self.reader, self.discards = board, board.reader, discards
+    def __init__(self, board: Board, pile: Pile) -> None:
+        self.board, self.reader, self.pile = board, board.reader, pile
         self._faces: dict[int, dict[Spot, Face]] = {}  # kept when the cards are gathered up
         self._shows: dict[int, int | None] = {}
         self._noticed: dict[int, float] = {}
@@ -35,7 +35,7 @@ class Showdown:
 
     def turned_up(self, spot: Spot, face: Face) -> None:
         faces = self._faces.setdefault(spot.seat, {})
-        if self._is_in_play(face) or spot.seat in self.discards.draws.holds:
+        if self._is_in_play(face) or spot.seat in self.pile.draws.holds:
             self._in_hand.add(face.id)
         for other, old in list(faces.items()):
             if other is not spot and face.card and face.card.suit and old.card == face.card:
@@ -70,13 +70,11 @@ class Showdown:
 
     def _is_in_play(self, face: Face) -> bool:
         """It is on its way to the pile or from it."""
-        return face.card is not None and any(
-            throw.face.card == face.card for throw in self.discards.throws[-3:]
-        )
+        return face.card is not None and any(throw.face.card == face.card for throw in self.pile.throws[-3:])
 
     def _fresh(self, faces: Iterable[Face]) -> list[Face]:
         """Those turned since the last discard."""
-        return [face for face in faces if face.time >= self.discards.draws.last_discard - OVERLAP_SECONDS]
+        return [face for face in faces if face.time >= self.pile.draws.last_discard - OVERLAP_SECONDS]
 
     def _is_under_way(self) -> bool:
         """More is face up than a slip of the hand would explain."""
@@ -132,10 +130,10 @@ class Showdown:
             yield from self.reader.revise(self._shows[seat], event, evidence_of(*faces))
             return
         if not self._shows and event.time is not None:
-            yield from self.discards.ignored(event.time)
-            yield from self.discards.draws.drop_unproved()
-            for holder in list(self.discards.draws.holds):
-                yield from self.discards.draws.drop_feint(holder)
+            yield from self.pile.ignored(event.time)
+            yield from self.pile.draws.drop_unproved()
+            for holder in list(self.pile.draws.holds):
+                yield from self.pile.draws.drop_feint(holder)
         self._shows[seat] = yield from self.reader.say_in_order(event, evidence_of(*faces))
 
     def _show_empty_hands(self) -> Reports:
