@@ -242,6 +242,10 @@ class PairsReader(Reader):
             self._singles.remove(single)
 
     def _pair_before_they_go(self, ids: set[int]) -> Reports:
-        going = [single for single in self._singles if single.face.id in ids and single.at is None]
-        if len(going) == 2 and self._laid_together(*going) and not self.match.result.finished:
-            yield from self._pair(*going)
+        waiting = [single for single in self._singles if single.at is None]
+        for first, second in combinations(waiting, 2):
+            both = {first.face.id, second.face.id}
+            if ids <= both and self._laid_together(first, second) and not self.match.result.finished:
+                repeated = self._is_down(first.face) or self._is_down(second.face)
+                yield from self._pair(first, second, sure=len(waiting) == 2 and not repeated)
+                return

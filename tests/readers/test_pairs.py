@@ -75,3 +75,9 @@ def test_a_deal_begins_the_next_round(felt):
     felt.deal_piles(dealer=1)
     felt.play("3 AS, 3 AH")
     assert felt.lines.endswith("p2 show JD; round dealer=p1; p3 pair AS AH")
+
+
+def test_a_false_pair_that_is_taken_back_at_once_and_a_card_at_a_time_is_a_foul(felt):
+    for card in felt.play("1 AS, 1 2H"):
+        felt.take(1, card)
+    assert felt.fouls == [("false-pair", 1)]

@@ -266,3 +266,14 @@ def test_two_snaps_too_close_to_call_are_a_question_where_only_the_first_counts(
         felt.time += 0.02
     assert felt.fouls == []
     assert [doubt.kind for doubt in felt.match.doubts] == ["unconfirmed"]
+
+
+def test_a_match_may_begin_after_the_deal():
+    felt = Felt("dutch")
+    felt.umpire.end_match()
+    felt.deal_slots()
+    felt.lay(4, "7H", PILE)
+    felt.umpire.start(felt.header)
+    felt.draw(1)
+    felt.lay(1, "5D", PILE)
+    assert felt.lines == OPENING

@@ -1,5 +1,6 @@
 import pytest
 
+from companion.gestures import Paused
 from tests.readers.felt import Felt
 
 OPENING = "p1 play AS; p2 play 5S; p3 play 9S; p4 play 2S; clear; "
@@ -174,3 +175,11 @@ def test_a_card_that_the_table_treats_as_due_was_pinned_on_the_wrong_arm(felt):
     felt.play("1 4H, 4 9H, 3 5H, 4 6H")
     assert felt.fouls == []
     assert felt.lines.endswith("p2 play 9H; p3 play 5H; p4 play 6H")
+
+
+def test_a_collector_whose_arm_passes_over_the_waste_has_still_picked_up(felt):
+    waste, arm = felt.lying[-1], felt.arm(2)
+    felt.lift(arm, *felt.play("1 4H, 2 9H, 3 2C"))
+    felt.umpire.see(Paused(felt.time, arm, waste.pose.centre, 0.0, on=waste.id))
+    felt.leave(arm)
+    assert felt.lines.endswith("p3 play 2C; p2 collect")

@@ -38,6 +38,12 @@ class Pile:
             if not throw.found and self.reader.now - throw.noticed < OPEN_SECONDS:
                 yield from self.settle(throw)
 
+    def report_found_card(self) -> Reports:
+        """The first discard was turned up before the camera looked."""
+        if len(self.throws) == 1 and (throw := self.throws[0]).found and throw.at is None:
+            event = Event("up", cards=(throw.face.reading,), time=self.reader.now)
+            throw.at = yield from self.reader.say(event, evidence_of(throw.face))
+
     def settle(self, throw: Throw) -> Reports:
         was = self.reader.event_at(throw.at)
         if throw.at is not None and (was is None or was.verb == "up"):

@@ -110,6 +110,8 @@ class SlotsReader(Reader):
             if self.deal.certain(self.match.seated):
                 yield from self._new_round()
             return
+        if not self.match.started and self._is_dealt():
+            yield from self._pile.report_found_card()
         yield from self._keep_new_spots()
         yield from self._discards.on_time()
         yield from self._draws.on_time()

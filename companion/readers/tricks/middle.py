@@ -243,7 +243,11 @@ class Middle:
         ):
             yield from self._give_to_turn()
         refused, last, collector = self.refused, self.round.trick.plays[-1:], self.round.collector
-        towards = self.reader.seats(None, sweep.left_on.pose.centre)[:1] if sweep.left_on else ()
+        towards = (
+            self.reader.seating.candidates(sweep.left_on.pose.centre, self.round.seated)
+            if sweep.left_on
+            else ()
+        )
         event = self.waste.judge(sweep, self.round, towards)
         if self.reader.shaky and event.seat not in (None, collector):
             event = replace(event, seat_sure=False)

@@ -18,6 +18,7 @@ from companion.rules.rulings import Foul
 SWEEP_SECONDS = 3.0  # by when swept cards have got to where they are going
 ARMLESS_SWEEP_SECONDS = 1.0
 UNSEEN_DEAL_SECONDS = 15.0  # the least that a shuffle and a deal out of view can take
+PUTTING_DOWN_SECONDS = 0.1
 BY_TRICK_LENGTHS = 2.0
 MOST_HELD_GESTURES = 400
 
@@ -147,7 +148,7 @@ class TricksReader(Reader):
             case Removed():
                 yield from self._removed(gesture)
             case Laid(card=card, arm=arm) | Moved(card=card, arm=arm) if not card.face_up:
-                self._went_to(card, arm)
+                self._went_to(card, arm, lingered=True)
             case Paused():
                 self._paused(gesture)
             case Withdrew(arm=arm) if self._sweep and self._sweep.arm and self._sweep.arm.id == arm.id:
@@ -201,15 +202,17 @@ class TricksReader(Reader):
     def _paused(self, paused: Paused) -> None:
         card = self.table.cards.get(paused.on) if paused.on is not None else None
         if card and not card.face_up:
-            self._went_to(card, paused.arm)
+            on_way_in = self._sweep is not None and paused.time + paused.seconds < self._sweep.time
+            if not on_way_in:
+                self._went_to(card, paused.arm, lingered=paused.seconds >= PUTTING_DOWN_SECONDS)
         elif not self._sweep:
             self._middle.reached_in.add(self.seats(paused.arm, paused.place)[0])
 
-    def _went_to(self, pile: Lying, arm: Arm | None) -> None:
+    def _went_to(self, pile: Lying, arm: Arm | None, *, lingered: bool) -> None:
         self._middle.waste_visited |= self._middle.waste.is_at(pile)
         sweep = self._sweep
         if sweep and (not arm or not sweep.arm or not arm.sure or arm.id == sweep.arm.id):
-            sweep.left_on = pile
+            sweep.left_on, sweep.lingered = pile, sweep.lingered or lingered
 
     def _end_sweep(self) -> Reports:
         sweep, self._sweep = self._sweep, None

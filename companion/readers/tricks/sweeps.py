@@ -30,6 +30,7 @@ class Sweep:
     noticed: float
     cards: list[Played] = field(default_factory=list)
     left_on: Lying | None = None  # the face-down pile where the arm went next
+    lingered: bool = False  # it did more there than pass over
 
 
 class Waste:
@@ -55,7 +56,10 @@ class Waste:
             self.pile = sweep.left_on or self.pile
             self.hidden = not self.pile
             return Event("clear", time=sweep.time)
-        if self.is_at(sweep.left_on) or (all_read and not struck and not self._missed_strike(sweep, round_)):
+        on_way_home = round_.collector in sweep.seats and (round_.collector in towards or not sweep.lingered)
+        if (self.is_at(sweep.left_on) and not on_way_home) or (
+            all_read and not struck and not self._missed_strike(sweep, round_)
+        ):
             return Event("clear", time=sweep.time)
         return self._pick_up(sweep, round_, towards, struck)
 
