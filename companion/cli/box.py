@@ -9,6 +9,7 @@ from companion.cli.eyes import Eyes
 from companion.devices.buttons import Press
 from companion.devices.camera import Camera
 from companion.devices.panel import Panel
+from companion.frames import Frame
 from companion.kiosk.kiosk import Kiosk
 from companion.kiosk.services import Services
 from companion.store.store import Store
@@ -31,10 +32,11 @@ class Box(Generic[AnyPanel]):
         open_panel: Callable[[Callable[[Press], None]], AnyPanel],
     ) -> None:
         self._eyes, self._parts = eyes, ExitStack()
-        self.umpire = Umpire(store, eyes.read_again, rematches=True)
+        self.umpire = Umpire(store, eyes.read_again, live=True)
         self.loop = Loop(self.umpire)
         self.lookout = Lookout(self.loop, open_camera, eyes.new_table)
-        self.panel: AnyPanel = self._parts.enter_context(open_panel(self._on_press))
+        self.panel = open_panel(self._on_press)
+        self._parts.callback(self.panel.close)
         self.site: Site | None = None
         self.loop.trouble_sources += [
             lambda: self.lookout.troubles,
@@ -45,9 +47,14 @@ class Box(Generic[AnyPanel]):
     def serve(self, host: str | None, port: int, demo: Demo | None = None) -> Site:
         """Start the phone page. The demo's has no decks, since it stores nothing."""
         eyes = self._eyes
+
+        def aim(frame: Frame) -> str:
+            self.lookout.keep_aiming()
+            return eyes.aim(frame).value
+
         extras = Extras(
             frame=lambda: self.lookout.frame,
-            aim=lambda frame: eyes.aim(frame).value,
+            aim=aim,
             decks=None if demo else Decks(eyes.folder, lambda: eyes.deck, eyes.choose),
             demo=demo,
         )

@@ -1,16 +1,15 @@
 """`companion run`: the kiosk."""
 
-import random
+import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import click
 
-from companion.cli import complain
+from companion.cli import BAD_INPUT, complain
 from companion.cli.box import Box
 from companion.cli.commentary import Commentary, scores_line
 from companion.cli.eyes import Eyes
@@ -57,7 +56,7 @@ def run(
     """Referee a table, with the display, the buttons and the phone page."""
     exit_on_sigterm()
     live, folder, settings = is_live(camera), data_folder(), load_settings()
-    header = _header(game, players, dealer, options, by_lot=live)
+    header = _header(game, players, dealer, options)
     eyes = Eyes(folder)
     with ExitStack() as parts:
         opener = _camera_opener(camera, settings, parts)
@@ -71,19 +70,22 @@ def run(
             _film(box, film.absolute(), parts, live=live)
         _serve(box, host, port, settings)
         if header:
-            box.umpire.start(header)
+            box.umpire.start(header, by_lot=live and not dealer)
         box.loop.trouble_sources.append(lambda: settings.troubles)
         say = _narrate(box)
         _supervise(box)
         box.run(live=live, power_off=power_off)
         if box.loop.view.match:
             say(scores_line(box.loop.view.match))
-        if box.lookout.stuck or box.lookout.failure:
-            raise click.exceptions.Exit(1 if box.lookout.stuck else 2)  # the cause has been told already
+    if box.lookout.stuck:
+        sys.stdout.flush()
+        os._exit(1)  # picamera2 closes its cameras as Python exits, and would hang on this one
+    if box.lookout.failure:
+        raise click.exceptions.Exit(BAD_INPUT)  # the cause has been told already
 
 
 def _header(
-    game: str | None, players: str | None, dealer: str | None, options: tuple[str, ...], *, by_lot: bool
+    game: str | None, players: str | None, dealer: str | None, options: tuple[str, ...]
 ) -> Header | None:
     if game is None:
         if players or dealer or options:
@@ -91,8 +93,7 @@ def _header(
         return None
     if players is None:
         raise CompanionError(f"--game {find_game(game).name} needs --players, as a number or as names")
-    header = make_header(game, players, -1 if dealer is None else dealer, options, live=True)
-    return replace(header, dealer=random.randrange(len(header.players))) if by_lot and not dealer else header
+    return make_header(game, players, -1 if dealer is None else dealer, options, live=True)
 
 
 def _camera_opener(spec: str | None, settings: Settings, parts: ExitStack) -> Callable[[], Camera]:

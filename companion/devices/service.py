@@ -36,9 +36,16 @@ class Watchdog:
 
 def exit_on_sigterm() -> None:
     """Python would otherwise die with no clean-up, leaving the display lit and the buzzer sounding."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    numbers = signal.SIGTERM, signal.SIGHUP
+
+    def leave(*_: object) -> None:
+        for number in numbers:  # a closing terminal sends both, and the second would cut the clean-up short
+            signal.signal(number, signal.SIG_IGN)
+        sys.exit(0)
+
+    for number in numbers:
         if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-            signal.signal(number, lambda *_: sys.exit(0))
+            signal.signal(number, leave)
 
 
 def power_off() -> bool:

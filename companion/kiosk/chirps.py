@@ -15,6 +15,8 @@ def chirp(before: View, after: View) -> Sound | None:
 
 def _news(view: View) -> dict[Sound, set[Hashable]]:
     match = view.match
+    if match and match.unwatched:
+        return {Sound.QUESTION: {"unwatched"}}
     if match is None or match.resumed:
         return {}
     reminder: set[Hashable] = {match.reminder} if match.reminder else set()

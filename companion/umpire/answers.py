@@ -22,6 +22,10 @@ def write_answer(sheet: Sheet, question: QuestionView, choice: int) -> None:
                 sheet.mark(at, None, Mark.NO_CALLER)  # asked once, even if the call fits nowhere
                 if choice < len(seated):
                     place_call(sheet, Event("call", seated[choice], time=question.event.time))
+            case "result":
+                sheet.mark(at, None, Mark.ANSWERED)
+                if choice < len(seated):
+                    sheet.add(Event("score", seated[choice], points=1, time=question.event.time), before=at)
             case "foul" if choice == YES:
                 _confirm(sheet, at)
             case _:

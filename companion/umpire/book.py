@@ -1,8 +1,9 @@
 """One stored match: the round in play, the one before it, and the results of all the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from math import inf
 from typing import Self
 
 from companion.errors import CompanionError
@@ -13,6 +14,7 @@ from companion.rules.match import Match
 from companion.rules.record import write_record
 from companion.store.rows import Entry, Json
 from companion.store.store import Store
+from companion.umpire.journal import Mark
 from companion.umpire.sheet import Sheet
 from companion.umpire.stored import (
     carry_into,
@@ -21,54 +23,57 @@ from companion.umpire.stored import (
     round_to_json,
     scores_to_json,
 )
+from companion.umpire.telling import Telling
+from companion.umpire.view import Manner
 
 
 class Book:
-    """Only a person's correction folds a closed round again, so a new release never rewrites a score."""
+    """Only a person's correction folds a closed round again, so a new release never rewrites a score.
 
-    def __init__(self, store: Store, match_id: int) -> None:
-        self._store, self.id = store, match_id
-        self.header = header_from_json(store.match(match_id).setup)
-        self._previous: Sheet | None = None
+    Given the `manner` of a table, it charges nobody for a foul that the table has not been told of.
+    """
+
+    def __init__(self, store: Store, match_id: int, manner: Callable[[], Manner] | None = None) -> None:
+        self._store, self.id, self._manner = store, match_id, manner
+        self.previous: Sheet | None = None
+        self.dealer_known = False  # this round's was named or seen, and not just assumed
         self._scores: Json = None
+        setup = store.match(match_id).setup
+        with self._reading():
+            self.header = header_from_json(setup)
         self._load()
 
     @classmethod
-    def begin(cls, store: Store, header: Header) -> Self:
-        return cls(
-            store, store.new_match(header.game.name, header_to_json(header), scores_to_json(Match(header)))
-        )
-
-    @property
-    def lingering(self) -> Sheet | None:
-        """The round before, until this one's first move: its fouls may still be waiting for the table."""
-        return None if self.sheet.moves else self._previous
+    def begin(cls, store: Store, header: Header, manner: Callable[[], Manner] | None = None) -> Self:
+        match_id = store.new_match(header.game.name, header_to_json(header), scores_to_json(Match(header)))
+        return cls(store, match_id, manner)
 
     @property
     def latest_time(self) -> float:
-        lines = [line for sheet in (self._previous, self.sheet) if sheet for line in sheet.journal.lines]
+        lines = [line for sheet in (self.previous, self.sheet) if sheet for line in sheet.journal.lines]
         return max((line.event.time or 0.0 for line in lines), default=0.0)
 
     def sheet_of(self, event_id: int) -> Sheet | None:
-        sheets = self.sheet, self._previous
+        sheets = self.sheet, self.previous
         return next((sheet for sheet in sheets if sheet and sheet.journal.find(event_id)), None)
 
     def sheet_numbered(self, number: int) -> Sheet:
         if not 1 <= number <= self.sheet.number:
             raise CompanionError(f"match {self.id} has no round {number}")
-        return self._open(carry_into(number, self.header, self._store.rounds(self.id)))
+        with self._reading():
+            return self._open(carry_into(number, self.header, self._store.rounds(self.id)))
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Everything inside is one commit, with the results and scores that follow from it."""
-        previous = self._previous
+        previous = self.previous
         previous_fold = previous and previous.fold
         try:
             with self._store.transaction():
                 yield
-                if previous and previous is self._previous and previous.fold is not previous_fold:
+                if previous and previous is self.previous and previous.fold is not previous_fold:
                     self._close(previous)
-                if (scores := scores_to_json(self.sheet.match)) != self._scores:
+                if (scores := scores_to_json(self._as_told())) != self._scores:
                     self._store.update_match(self.id, scores=scores)
                     self._scores = scores
         except BaseException:
@@ -76,8 +81,19 @@ class Book:
             raise
 
     def next_round(self, event: Event, *, by_camera: bool = False) -> None:
+        self._let_untold_fouls_go(told_now=True)
         self.sheet.add(event, by_camera=by_camera)
         self._close(self.sheet)
+        self.dealer_known = False
+
+    def call_off(self, event: Event, *, by_camera: bool = False) -> None:
+        """Deal again, with nothing more to be charged, told or asked. Call it inside the sheet's `step`."""
+        sheet = self.sheet
+        sheet.mark(sheet.add(event, by_camera=by_camera), None, Mark.CALLED_OFF, by_camera=by_camera)
+        for foul in sheet.match.fouls if sheet.match.result.finished else ():  # one that was never announced
+            sheet.mark(foul.at, foul.seat, Mark.DISMISSED, by_camera=by_camera)
+        self._close(sheet)
+        self.dealer_known = False
 
     def lose_track(self, time: float) -> bool:
         """Note that moves may have been missed, unless there is nothing to forget. Says whether it did."""
@@ -90,15 +106,19 @@ class Book:
         return True
 
     def name_dealer(self, dealer: int, *, by_camera: bool = False) -> None:
+        self._name_dealer(dealer, by_camera)
+        self.dealer_known = True
+
+    def _name_dealer(self, dealer: int, by_camera: bool) -> None:
         if dealer not in self.sheet.carry.seated:
             # A record can name a latecomer as dealer only after their `join`, so it takes a new deal.
             if dealer in self.sheet.match.seated and not self.sheet.moves:
                 self.next_round(Event("round", dealer, time=self.latest_time), by_camera=by_camera)
             elif not by_camera:
                 raise CompanionError(f"{self.sheet.match.names[dealer]} was not there when this round began")
-        elif self._previous and (closing := self._previous.fold.closing):
+        elif self.previous and (closing := self.previous.fold.closing):
             named = replace(closing.event, seat=dealer, seat_sure=True)
-            self._previous.amend(closing.id, named, by_camera=by_camera)
+            self.previous.amend(closing.id, named, by_camera=by_camera)
         else:
             self.header = replace(self.header, dealer=dealer)
             self._store.update_match(self.id, setup=header_to_json(self.header))
@@ -107,20 +127,21 @@ class Book:
     def undoable(self) -> tuple[Sheet, Entry] | None:
         found = [
             (sheet, entry)
-            for sheet in (self.sheet, self._previous)
+            for sheet in (self.sheet, self.previous)
             if sheet and (entry := sheet.journal.undoable())
         ]
         return max(found, key=lambda pair: pair[1].id, default=None)
 
     def undo(self, sheet: Sheet, entry: Entry) -> None:
         sheet.undo(entry)
-        if sheet is self._previous and not sheet.closed:
+        if sheet is self.previous and not sheet.closed:
             self._store.save_round(self.id, sheet.number, None)
             self._load()
 
     def end(self) -> None:
-        with self._store.transaction():
-            self._store.save_round(self.id, self.sheet.number, round_to_json(self.sheet.match, None))
+        with self.writing():
+            self._let_untold_fouls_go(told_now=False)
+            self._store.save_round(self.id, self.sheet.number, round_to_json(self.sheet.match.result, None))
             self._store.update_match(self.id, open=False)
 
     def record(self, through: int | None = None) -> str:
@@ -129,21 +150,41 @@ class Book:
         events: list[Event] = []
         last = self.sheet.number if through is None else through
         for number in range(1, last + 1):
-            fold = self._open(carry_into(number, self.header, rounds)).fold
+            with self._reading():
+                fold = self._open(carry_into(number, self.header, rounds)).fold
+            if events and fold.events and (fold.events[0].time or inf) < (events[-1].time or 0.0):
+                # A deal that was not seen is known only from the card after it.
+                events[-1] = replace(events[-1], time=fold.events[0].time)
             events += [*fold.events, *([fold.closing.event] if fold.closing and number < last else [])]
         return write_record(self.header, events)
 
+    def _as_told(self) -> Match:
+        return Telling(self.sheet, self._manner()).match if self._manner else self.sheet.match
+
+    def _let_untold_fouls_go(self, *, told_now: bool) -> None:
+        if self._manner:
+            for foul in Telling(self.sheet, self._manner(), over=told_now).untold:
+                self.sheet.mark(foul.at, foul.seat, Mark.PLAYED_ON, by_camera=True)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (CompanionError, LookupError, TypeError, ValueError, AttributeError) as error:
+            raise CompanionError(f"match {self.id} is damaged, or was stored by a later release") from error
+
     def _close(self, sheet: Sheet) -> None:
-        following = sheet.fold.carry_on()
-        self._store.save_round(self.id, sheet.number, round_to_json(sheet.match, following))
-        self._previous, self.sheet = sheet, self._open(following)
+        following = sheet.fold.dealt_again()
+        self._store.save_round(self.id, sheet.number, round_to_json(following.rounds[-2], following.carry))
+        self.previous, self.sheet = sheet, self._open(following.carry)
 
     def _open(self, carry: Carry) -> Sheet:
         return Sheet(self._store, self.id, self.header, carry)
 
     def _load(self) -> None:
         rounds = self._store.rounds(self.id)
-        closed = max((number for number, stored in rounds.items() if stored["next"]), default=0)
-        self.sheet = self._open(carry_into(closed + 1, self.header, rounds))
-        self._previous = self._open(carry_into(closed, self.header, rounds)) if closed else None
+        with self._reading():
+            closed = max((number for number, stored in rounds.items() if stored["next"]), default=0)
+            self.sheet = self._open(carry_into(closed + 1, self.header, rounds))
+            self.previous = self._open(carry_into(closed, self.header, rounds)) if closed else None
         self._scores = self._store.match(self.id).scores

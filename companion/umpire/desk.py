@@ -91,13 +91,14 @@ class Desk:
             later = None if before is None else sheet.journal.find(before)
             sheet.add(replace(event, time=later.event.time if later else self._clock()), before=before)
 
-    def call(self, seat: int) -> None:
+    def call(self, seat: int, *, guessed: bool = False) -> None:
+        """A seat that the box `guessed` gives way to the next, if later play fits that one better."""
         with self._writing():
             sheet = self._book.sheet
             call = self._checked(Event("call", seat))
             if sheet.match.view().caller is not None:
                 raise CompanionError("someone has called already")
-            place_call(sheet, call)
+            place_call(sheet, call, guessed=guessed)
 
     def draw(self) -> None:
         """In Gulam Chor, whoever is due to draw has drawn."""
@@ -132,24 +133,38 @@ class Desk:
             self._book.name_dealer(self._seat(seat))
 
     def next_round(self, deal: int) -> None:
-        """The deal moves on from the view's `deal`. A round that was not finished scores nothing."""
+        """The deal moves on from the view's `deal`. If the round's end was not seen, the table is asked."""
         with self._writing():
-            if deal != self._book.sheet.number:
-                raise StaleError
+            self._dealt(deal)
             self._book.next_round(Event("round", time=self._clock()))
+
+    def give_round(self, deal: int, seat: int | None) -> None:
+        """The round's point goes to this seat, or to nobody, and the deal moves on."""
+        with self._writing():
+            sheet = self._unfinished(deal)
+            with sheet.step():
+                if seat is not None:
+                    sheet.add(self._checked(Event("score", seat, points=1)))
+                self._book.call_off(Event("round", time=self._clock()))
 
     def misdeal(self, deal: int) -> None:
         """The same dealer deals again."""
         with self._writing():
-            if deal != self._book.sheet.number:
-                raise StaleError
-            match = self._book.sheet.match
-            if Telling(self._book.sheet, self._preferences.manner).over:
-                raise CompanionError("this round is over: undo its last move first")
-            dealer = match.round.setup.dealer
-            for foul in match.fouls if match.result.finished else ():  # one that was never announced
-                self._book.sheet.mark(foul.at, foul.seat, Mark.DISMISSED)
-            self._book.next_round(Event("round", dealer, seat_sure=dealer is not None, time=self._clock()))
+            sheet = self._unfinished(deal)
+            dealer = sheet.match.round.setup.dealer
+            with sheet.step():
+                again = Event("round", dealer, seat_sure=dealer is not None, time=self._clock())
+                self._book.call_off(again)
+
+    def _dealt(self, deal: int) -> Sheet:
+        if deal != self._book.sheet.number:
+            raise StaleError
+        return self._book.sheet
+
+    def _unfinished(self, deal: int) -> Sheet:
+        if Telling(sheet := self._dealt(deal), self._preferences.manner).over:
+            raise CompanionError("this round is over: undo its last move first")
+        return sheet
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -37,11 +37,11 @@ class Fold:
         elif not self._excused(line) and self._apply(line.event, line.id):
             self._settle()
 
-    def carry_on(self) -> Carry:
-        """What the next round starts from."""
+    def dealt_again(self) -> Match:
+        """The match at the start of the next round."""
         match = self.match.copy()
         match.apply(self.closing.event if self.closing else Event("round"), _NO_ID)
-        return match.carry
+        return match
 
     def _excused(self, line: Line) -> bool:
         """Dismissing lets a move stand, but a card that has gone back already cannot."""

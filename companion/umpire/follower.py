@@ -21,6 +21,7 @@ from companion.readers.reports import (
 from companion.readers.seating import Seating
 from companion.rules.events import Event
 from companion.rules.match import Match
+from companion.umpire.allowances import Allowances
 from companion.umpire.book import Book
 from companion.umpire.journal import Line, Mark
 
@@ -28,17 +29,21 @@ ReadAgain: TypeAlias = Callable[[bytes], Reading | None]
 
 
 class Follower:
-    """Each method says whether it wrote anything. Times are the match's."""
+    """Each method says whether it wrote anything. Times are the match's.
+
+    Only a live table has a `rematch`, and only a live table gets allowances.
+    """
 
     def __init__(
         self,
         book: Book,
         seating: Seating,
         read_again: ReadAgain | None,
-        rematch: Callable[[int | None], Book | None],
+        rematch: Callable[[int | None], Book | None] | None,
     ) -> None:
         self._book, self._read_again, self._rematch = book, read_again, rematch
         self._reader = reader_for(book.header.game.layout, seating)
+        self._allowances = Allowances(book) if rematch else None
         self._checked: set[int] = set()  # versions of this round's lines
 
     def see(self, gesture: Gesture) -> bool:
@@ -50,6 +55,17 @@ class Follower:
     def finish(self) -> bool:
         return self._write_all(self._reader.finish(self._match))
 
+    def check_proofs(self) -> None:
+        """A card that does not read the same again becomes unsure, and its foul only a question."""
+        sheet = self._book.sheet
+        for event_id in {at for foul in sheet.match.fouls for at in foul.rests_on}:
+            line = sheet.journal.find(event_id)
+            if line and line.by_camera and line.version not in self._checked:
+                self._checked.add(line.version)
+                if (event := self._as_read_again(line)) != line.event:
+                    with self._book.writing():
+                        sheet.amend(line.id, event, by_camera=True)
+
     def _match(self) -> Match:
         return self._book.sheet.match
 
@@ -57,17 +73,19 @@ class Follower:
         wrote = False
         for report in reports:
             wrote = True
-            if isinstance(report, Dealt) and (book := self._rematch(report.dealer)):
-                self._book = book
+            if isinstance(report, Dealt) and self._rematch and (book := self._rematch(report.dealer)):
+                self._book, self._allowances = book, Allowances(book)
             with self._book.writing():
                 self._write(report)
-                self._check_proofs()
+                if self._allowances:
+                    self._allowances.rethink_guesses()
+            self.check_proofs()  # only now, as a picture is stored after its event
         return wrote
 
     def _write(self, report: Report) -> None:
-        sheet = self._book.sheet
+        sheet, allowances = self._book.sheet, self._allowances
         match report:
-            case Seen(event, evidence, before):
+            case Seen(event, evidence, before) if not (allowances and allowances.is_tidying(event)):
                 pictures, runner_up = _pictures(evidence), next(iter(evidence.runners_up), None)
                 sheet.add(event, before=before, by_camera=True, runner_up=runner_up, pictures=pictures)
             case Revised(at, event, evidence) if self._is_the_cameras(at):
@@ -82,26 +100,28 @@ class Follower:
                 sheet.mark(foul.at, foul.seat, Mark.PUT_RIGHT, by_camera=True)
             case PlayedOn(foul):
                 sheet.mark(foul.at, foul.seat, Mark.PLAYED_ON, by_camera=True)
-            case Dealt(time, dealer) if sheet.moves:
-                self._book.next_round(Event("round", dealer, time=time), by_camera=True)
-                self._checked.clear()
-            case Dealt(_, int(dealer)) if dealer != sheet.match.round.setup.dealer:
-                self._book.name_dealer(dealer, by_camera=True)
+            case Dealt(time, dealer):
+                self._deal(time, dealer)
+
+    def _deal(self, time: float, seen: int | None) -> None:
+        book, allowances = self._book, self._allowances
+        self._checked.clear()
+        if allowances and allowances.is_redeal():
+            dealer = book.sheet.match.round.setup.dealer if seen is None else seen
+            with book.sheet.step():
+                book.call_off(Event("round", dealer, time=time), by_camera=True)
+        elif book.sheet.moves:
+            book.next_round(Event("round", seen, time=time), by_camera=True)
+        elif seen is not None and seen != book.sheet.match.round.setup.dealer:
+            book.name_dealer(seen, by_camera=True)
+        book.dealer_known |= seen is not None
+        if allowances:
+            allowances.note_deal()
 
     def _is_the_cameras(self, event_id: int) -> bool:
         """What a person has corrected or confirmed is not the camera's to change."""
         line = self._book.sheet.journal.find(event_id)
         return line is not None and line.by_camera
-
-    def _check_proofs(self) -> None:
-        """A card that does not read the same again becomes unsure, and its foul only a question."""
-        sheet = self._book.sheet
-        for event_id in {at for foul in sheet.match.fouls for at in foul.rests_on}:
-            line = sheet.journal.find(event_id)
-            if line and line.by_camera and line.version not in self._checked:
-                self._checked.add(line.version)
-                if (event := self._as_read_again(line)) != line.event:
-                    sheet.amend(line.id, event, by_camera=True)
 
     def _as_read_again(self, line: Line) -> Event:
         cards, pictures = list(line.event.cards), self._book.sheet.pictures(line)

@@ -104,7 +104,7 @@ def import_match(store: Store, record: Record) -> int:
 def rounds_over(store: Store, match_id: int, manner: Manner) -> int:
     """How many of a match's rounds, counting misdeals, may be looked back over."""
     sheet = Book(store, match_id).sheet
-    return sheet.number - (store.match(match_id).open and not Telling(sheet, manner).over)
+    return sheet.number - (store.match(match_id).open and not Telling(sheet, manner).settled)
 
 
 def replay(store: Store, match_id: int, number: int, manner: Manner) -> Replay:

@@ -33,6 +33,7 @@ class Mark(StrEnum):
     COUNTED = "counted"  # the table agreed with the count that the foul rests on
     ANSWERED = "answered"
     NO_CALLER = "no-caller"
+    CALLED_OFF = "called-off"  # on a `round`: nothing in the round that it closes is told or asked
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ from companion.umpire.umpire import Umpire
 QUEUE_FRAMES = 8
 RETRY_S = 3.0
 HUNG_S = 20.0
+AIMING_S = 4.0
 _POLL_S = 0.1
 _log = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ class Lookout:
         self._frames: queue.Queue[Frame | LostTrack | None] = queue.Queue(QUEUE_FRAMES)
         self._chores: queue.SimpleQueue[Callable[[Camera], None]] = queue.SimpleQueue()
         self._closing, self._afresh = threading.Event(), threading.Event()
+        self._aiming_until: float | None = None
         self._busy_since: dict[str, float] = {}
         self._threads = [
             threading.Thread(target=self._capture, name="camera", daemon=True),
@@ -66,6 +68,12 @@ class Lookout:
 
     def unlock(self) -> None:
         self._chores.put(lambda camera: camera.unlock())
+
+    def keep_aiming(self) -> None:
+        """Focus and exposure run free until this stops being called, as a phone may go away unannounced."""
+        if self._aiming_until is None:
+            self.unlock()
+        self._aiming_until = time.monotonic() + AIMING_S
 
     def look_afresh(self) -> None:
         """Start again with a new table, as when another deck has been chosen."""
@@ -92,28 +100,30 @@ class Lookout:
                     camera = self._open_camera()
                 elif self.failure:
                     camera.reopen()
-                frame = self._read(camera)
+                if (frame := self._read(camera)) is None:
+                    break
+                origin = (frame.time if camera.live else 0.0) if origin is None else origin
+                frame = replace(frame, time=frame.time - origin)
+                for listener in self.on_frame:
+                    listener(frame)
             except Exception as error:
                 self._lose(error)
                 if isinstance(error, CameraStuckError) or (camera and not camera.live):
                     break
                 self._closing.wait(RETRY_S)
                 continue
-            if frame is None:
-                break
-            origin = (frame.time if camera.live else 0.0) if origin is None else origin
-            self.failure, self.frame = None, replace(frame, time=frame.time - origin)
-            self.has_seen = True
-            for listener in self.on_frame:
-                listener(self.frame)
-            self._hand_over(self.frame, droppable=camera.live)
+            self.failure, self.frame, self.has_seen = None, frame, True
+            self._hand_over(frame, droppable=camera.live)
+        self._hand_over(None)
         if camera:
             with suppress(CameraError):
                 camera.close()
-        self._hand_over(None)
 
     def _read(self, camera: Camera) -> Frame | None:
         self._busy_since["camera"] = time.monotonic()
+        if self._aiming_until is not None and time.monotonic() > self._aiming_until:
+            self._aiming_until = None
+            self.lock()
         try:
             while not self._chores.empty():
                 self._chores.get()(camera)
@@ -147,7 +157,7 @@ class Lookout:
             except queue.Empty:
                 continue
             if item is None:
-                self._loop.submit(partial(self._finish, table.finish() if table else []), wait=True)
+                self._loop.submit(partial(self._finish, _last_gestures(table)), wait=True)
                 if not self.stuck:
                     self.ended.set()
                 return
@@ -173,13 +183,26 @@ class Lookout:
         self._loop.submit(partial(self._observe, gestures, time), wait=True)
 
     def _observe(self, gestures: Sequence[Gesture], time: float | None, umpire: Umpire) -> None:
-        for gesture in gestures:
-            umpire.see(gesture)
+        try:
+            for gesture in gestures:
+                umpire.see(gesture)
+            if time is not None:
+                umpire.tick(time)
+        except Exception as error:
+            umpire.follow_afresh()
+            raise RuntimeError("a gesture could not be followed") from error
         if time is not None:
-            umpire.tick(time)
             for listener in self.on_seen:
                 listener(time)
 
     def _finish(self, gestures: Sequence[Gesture], umpire: Umpire) -> None:
         self._observe(gestures, None, umpire)
         umpire.finish()
+
+
+def _last_gestures(table: Watcher | None) -> list[Gesture]:
+    try:
+        return table.finish() if table else []
+    except Exception:
+        _log.exception("the table could not be followed")
+        return []

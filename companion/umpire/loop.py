@@ -34,7 +34,9 @@ class Loop:
         self.view: View = umpire.view
         self.on_view: list[Callable[[View], None]] = []  # when it has changed, and so has been stored
         self.on_beat: list[Callable[[], None]] = []  # several times a second
-        self.trouble_sources: list[Callable[[], Iterable[str]]] = [lambda: umpire.store.troubles]
+        self.trouble_sources: list[Callable[[], Iterable[str]]] = [
+            lambda: (*umpire.store.troubles, *umpire.troubles)
+        ]
         self._jobs: queue.Queue[tuple[Callable[[Umpire], Any], Future[Any]]] = queue.Queue(QUEUE_JOBS)
         self._stopping = False
         self._next_beat = self._mishap_until = 0.0
@@ -60,6 +62,8 @@ class Loop:
     def run(self) -> None:
         while not (self._stopping and self._jobs.empty()):
             self.step(BEAT_S)
+        self._guarded(self._gather_troubles)  # one of them may be why it is stopping
+        self._guarded(self._publish)
 
     def step(self, patience: float = 0.0) -> None:
         """Do one job, waiting up to `patience` seconds for it, and whatever follows from it."""

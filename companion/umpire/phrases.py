@@ -40,7 +40,9 @@ def describe(event: Event, names: Sequence[str], *, hidden: bool = False) -> str
         return names[seat] if seat is not None and seat < len(names) else "Someone"
 
     def place(target: Target) -> str:
-        return f"{name(target.seat)}'s card" if target.slot else name(target.seat)
+        if not target.slot:
+            return name(target.seat)
+        return "their own card" if target.seat == event.seat else f"{name(target.seat)}'s card"
 
     if hidden:
         cards = "a card" if len(event.cards) == 1 else counted(len(event.cards), "card")

@@ -11,14 +11,14 @@ LATEST_DRAW_EVENTS = 2
 _TRIAL_ID = -1
 
 
-def place_call(sheet: Sheet, call: Event) -> None:
+def place_call(sheet: Sheet, call: Event, *, guessed: bool = False) -> None:
     """At the latest moment when it was legal. If there was none it is unsure, so at most a question."""
     lines, fouls = sheet.journal.lines, len(sheet.match.fouls)
     for place in _places(sheet, LATEST_PRESS_EVENTS):
         match = sheet.refold([*lines[:place], _trial(call), *lines[place:]]).match
         if len(match.fouls) <= fouls and match.view().caller == call.seat:
-            return _insert(sheet, call, place)
-    return _insert(sheet, replace(call, seat_sure=False), len(lines))
+            return _insert(sheet, call, place, guessed)
+    return _insert(sheet, replace(call, seat_sure=False), len(lines), guessed)
 
 
 def place_draw(sheet: Sheet, draw: Event) -> None:
@@ -40,9 +40,9 @@ def _trial(event: Event) -> Line:
     return Line(_TRIAL_ID, _TRIAL_ID, event)
 
 
-def _insert(sheet: Sheet, event: Event, place: int) -> None:
+def _insert(sheet: Sheet, event: Event, place: int, guessed: bool = False) -> None:
     if place == len(sheet.journal.lines):
-        sheet.add(event)
+        sheet.add(event, by_camera=guessed)
     else:
         later = sheet.journal.lines[place]
-        sheet.add(replace(event, time=later.event.time), before=later.id)
+        sheet.add(replace(event, time=later.event.time), before=later.id, by_camera=guessed)

@@ -16,10 +16,12 @@ MAX_ROSTER = 100
 class Preferences:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self.last_seated: tuple[str, ...] = ()  # not stored, as the box and the chairs move between evenings
 
     @property
     def manner(self) -> Manner:
-        return Manner(self._store.preference("manner", Manner.STRICT))
+        stored = self._store.preference("manner")
+        return Manner(stored) if stored in list(Manner) else Manner.STRICT
 
     @manner.setter
     def manner(self, manner: Manner) -> None:
@@ -73,12 +75,11 @@ class Preferences:
             "lineup", {"game": header.game.name, "players": renumbered(players), "options": options}
         )
 
-    def seating(self, players: Sequence[str]) -> Seating | None:
-        """Where these people sat when the seats were last set, if all of them were there."""
+    def bearings(self, players: Sequence[str]) -> list[float | None]:
+        """Where each of these people sat when the seats were last set, if they were there."""
         places = self._store.preference("seats", {})
-        if not all(fold(name) in places for name in players):
-            return None
-        return Seating.from_json([places[fold(name)] for name in players])
+        return [places.get(fold(name)) for name in players]
 
     def remember_seating(self, players: Sequence[str], seating: Seating) -> None:
+        self.last_seated = tuple(players)
         self._store.set_preference("seats", dict(zip(map(fold, players), seating.to_json(), strict=True)))

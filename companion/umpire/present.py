@@ -5,7 +5,7 @@ from companion.umpire.book import Book
 from companion.umpire.phrases import describe
 from companion.umpire.sheet import Sheet
 from companion.umpire.telling import Telling
-from companion.umpire.view import Manner, MatchView
+from companion.umpire.view import FoulView, Manner, MatchView, QuestionView
 
 _UNDONE = {"amend": "A correction", "remove": "A removal", "mark": "A verdict"}
 _TURN_ENDINGS = ("discard", "replace")
@@ -13,8 +13,10 @@ _TURN_ENDINGS = ("discard", "replace")
 
 def present(book: Book, manner: Manner, *, paused: bool, resumed: bool, seats_set: bool) -> MatchView:
     now = Telling(book.sheet, manner)
-    before = Telling(book.lingering, manner) if book.lingering else None
+    last = Telling(book.previous, manner) if book.previous else None
+    before = None if book.sheet.moves else last
     tellings = [before, now] if before else [now]
+    fouls, questions = _left_over(book.sheet, last) if last and not (before or now.over) else ((), ())
     ended = now if now.over else before
     match, game = now.match, book.header.game
     undo_id, undo = _undo(book)
@@ -34,12 +36,12 @@ def present(book: Book, manner: Manner, *, paused: bool, resumed: bool, seats_se
         paused=paused,
         resumed=resumed,
         seats_set=seats_set,
-        result=_summary(ended) if ended else None,
+        result=ended.summary if ended else None,
         totals=dict(ended.match.result.totals) if ended else {},
-        revealed=ended.match.hidden() if ended else (),
+        revealed=ended.match.hidden() if ended and ended.settled else (),
         reminder=now.reminder,
-        fouls=tuple(foul for telling in tellings for foul in telling.fouls),
-        questions=tuple(question for telling in tellings for question in telling.questions),
+        fouls=(*fouls, *(foul for telling in tellings for foul in telling.fouls)),
+        questions=(*questions, *(question for telling in tellings for question in telling.questions)),
         events=tuple(event for telling in tellings for event in telling.events),
         undo=undo,
         undo_id=undo_id,
@@ -58,9 +60,11 @@ def likely_callers(sheet: Sheet) -> tuple[int, ...]:
     return tuple(dict.fromkeys(seat for seat in (*still_may, view.turn, *finished) if seat is not None))
 
 
-def _summary(telling: Telling) -> str:
-    result = telling.match.result
-    return result.summary if result.finished else "The round was not finished, so it scores nothing."
+def _left_over(sheet: Sheet, last: Telling) -> tuple[tuple[FoulView, ...], tuple[QuestionView, ...]]:
+    """A round that only the next one's first move showed to be over still has its say."""
+    unheard = sheet.barely_begun and not last.played_out
+    fouls = tuple(foul for foul in last.fouls if unheard and foul.state == "waiting")
+    return fouls, tuple(q for q in last.questions if q.kind == "result" and not sheet.has("score"))
 
 
 def _undo(book: Book) -> tuple[int | None, str | None]:

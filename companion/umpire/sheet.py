@@ -15,6 +15,8 @@ from companion.store.store import Store
 from companion.umpire.fold import Fold
 from companion.umpire.journal import Journal, Line, Mark
 
+_OPENING_MOVES_A_SEAT = 2
+
 
 class Sheet:
     def __init__(self, store: Store, match_id: int, header: Header, carry: Carry) -> None:
@@ -38,6 +40,19 @@ class Sheet:
     @property
     def moves(self) -> list[Line]:
         return [line for line in self.journal.lines if line.event.verb in self.header.game.moves]
+
+    @property
+    def called_off(self) -> bool:
+        closing = self.fold.closing
+        return closing is not None and Mark.CALLED_OFF in self.journal.marks_of(closing.id, None)
+
+    @property
+    def barely_begun(self) -> bool:
+        few = len(self.moves) < _OPENING_MOVES_A_SEAT * len(self.carry.seated)
+        return few and not (self.match.result.finished or self.has("lost-track"))
+
+    def has(self, verb: str) -> bool:
+        return any(line.event.verb == verb for line in self.journal.lines)
 
     def refold(
         self, lines: Iterable[Line] | None = None, passed_over: Callable[[Foul], bool] = lambda _: False

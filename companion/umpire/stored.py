@@ -5,6 +5,7 @@ from companion.rules.events import seat_code
 from companion.rules.header import Header, make_header
 from companion.rules.match import Match
 from companion.rules.options import option_texts
+from companion.rules.rulings import RoundResult
 from companion.store.rows import Json
 
 
@@ -30,9 +31,9 @@ def scores_to_json(match: Match) -> Json:
     }
 
 
-def round_to_json(match: Match, following: Carry | None) -> Json:
+def round_to_json(result: RoundResult, following: Carry | None) -> Json:
     """`following` is what the next round starts from. The last round of a match has none."""
-    return {"result": match.result.to_json(), "next": following and following.to_json()}
+    return {"result": result.to_json(), "next": following and following.to_json()}
 
 
 def carry_into(number: int, header: Header, rounds: dict[int, Json]) -> Carry:

@@ -1,6 +1,7 @@
 """What the table is told of one round, and when: its fouls, its questions and the cards that may be named."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 
 from companion.rules.match import Match
@@ -25,7 +26,26 @@ class Telling:
         withheld = any(self._is_withheld(foul) and not foul.played_on for foul in sheet.match.fouls)
         played = sheet.refold(passed_over=self._is_withheld).match if withheld else sheet.match
         self.over = over or sheet.closed or played.result.finished
-        self.match: Match = sheet.match if self.over and sheet.match.result.finished else played
+        self.played_out = played.result.finished
+        ended = self.over and sheet.match.result.finished and not self.untold
+        self.match: Match = sheet.match if ended else played
+        # What was hidden is shown only once the round is over for good.
+        self.settled = over or sheet.closed or (self.over and not self._may_reopen())
+
+    @property
+    def untold(self) -> list[Foul]:
+        """The fouls that must cost nothing if the round is left as it is, since nobody has heard of them."""
+        fouls = [foul for foul in self._sheet.match.fouls if self._is_withheld(foul) and not foul.played_on]
+        stopped = self.over and not self.played_out  # so the table saw it for itself
+        return [foul for foul in fouls if self._needs_count(foul) or not (stopped or self._is_told(foul))]
+
+    @property
+    def summary(self) -> str:
+        """Of a round that is over."""
+        if self.match.result.finished:
+            return self.match.result.summary
+        by_hand = self._sheet.fold.dealt_again().carry.finished > self._sheet.carry.finished
+        return "The round was scored by hand." if by_hand else "The round was not finished."
 
     @cached_property
     def fouls(self) -> tuple[FoulView, ...]:
@@ -43,9 +63,11 @@ class Telling:
     @cached_property
     def questions(self) -> tuple[QuestionView, ...]:
         match = self._sheet.match
+        if self._sheet.called_off:
+            return ()
         asked = [self._about_doubt(doubt) for doubt in match.doubts]
         asked += [self._about_count(foul) for foul in match.fouls]
-        asked.append(self._about_caller())
+        asked += [self._about_caller(), self._about_result()]
         return tuple(question for question in asked if question)
 
     @cached_property
@@ -57,13 +79,13 @@ class Telling:
         proofs = [foul.proof for foul in self.fouls] + [question.proof for question in self.questions]
         if place >= len(line.event.cards):  # a frame of a race, which shows the cards beneath as well
             whole = (proof for proof in proofs if not any(event.hidden for event in proof))
-            return self.over or any(event.id == line.id for proof in whole for event in proof)
+            return self.settled or any(event.id == line.id for proof in whole for event in proof)
         cited = (event.id for proof in proofs for event in proof if not event.hidden)
-        return self.over or line.id in self._on_the_table or line.id in cited
+        return self.settled or line.id in self._on_the_table or line.id in cited
 
     def event_view(self, line: Line, *, cited: bool = False) -> EventView:
         event = line.event
-        hidden = bool(event.cards) and not (cited or self.over or line.id in self._on_the_table)
+        hidden = bool(event.cards) and not (cited or self.settled or line.id in self._on_the_table)
         return EventView(
             id=line.id,
             version=line.version,
@@ -89,6 +111,15 @@ class Telling:
                 found.add(line.id)
         return found
 
+    def _may_reopen(self) -> bool:
+        """Whether play would go on if the fouls that are waiting were dismissed."""
+        standing = (foul for foul in self._sheet.match.fouls if not foul.played_on)
+        waiting = {(foul.at, foul.seat) for foul in standing if self._state(foul) == "waiting"}
+        if not waiting:
+            return False
+        played = self._sheet.refold(passed_over=lambda foul: (foul.at, foul.seat) in waiting)
+        return not played.match.result.finished
+
     def _marks(self, foul: Foul) -> set[Mark]:
         return self._sheet.journal.marks_of(foul.at, foul.seat)
 
@@ -107,7 +138,7 @@ class Telling:
     def _is_told(self, foul: Foul) -> bool:
         if foul.reported:
             return True
-        if not self._may_accuse or self._needs_count(foul):
+        if not self._may_accuse or self._needs_count(foul) or self._sheet.called_off:
             return False
         return self.over or not foul.reminder or Mark.PUT_RIGHT in self._marks(foul)
 
@@ -162,10 +193,24 @@ class Telling:
             return None
         if not self.over and (foul.secret or not {*unsure} <= {*foul.cites}):
             return None  # asking now would name a hidden card
-        readings = "; ".join(describe(found.event, self._names) for found in lines)
+        if not self._is_worth_asking(foul, unsure):
+            return None
+        readings = "; ".join(dict.fromkeys(describe(found.event, self._names) for found in lines))
         proof = self._proof(tuple(dict.fromkeys((*foul.cites, *unsure))), cited=True)
         text = f"It looked as if {readings}. Is that right?"
         return QuestionView(self.event_view(line), "foul", text, _YES_OR_NO, proof)
+
+    def _is_worth_asking(self, foul: Foul, unsure: tuple[int, ...]) -> bool:
+        """A yes must prove the foul, and once the round is over it must change the score as well."""
+        sheet = self._sheet
+        lines = (
+            replace(line, event=line.event.confirmed()) if line.id in unsure else line
+            for line in sheet.journal.lines
+        )
+        confirmed = sheet.refold(lines).match
+        if not any(found.at == foul.at for found in confirmed.fouls):
+            return False
+        return not self.over or (confirmed.result.finished and confirmed.scores != sheet.match.scores)
 
     def _about_count(self, foul: Foul) -> QuestionView | None:
         line = self._sheet.journal.find(foul.at)
@@ -189,6 +234,17 @@ class Telling:
             return None
         choices = (*(seat.name for seat in view.seats), "Nobody")
         return QuestionView(self.event_view(first_show), "caller", f"Who called {game.title}?", choices)
+
+    def _about_result(self) -> QuestionView | None:
+        """The end of a round can be missed, or the count lost, and its point must not go with it."""
+        sheet, closing = self._sheet, self._sheet.fold.closing
+        if not closing or sheet.match.result.finished or sheet.barely_begun or sheet.has("score"):
+            return None
+        if not self._unanswered(closing.id):
+            return None
+        text = f"Who {'lost' if sheet.header.game.fewest_wins else 'won'} the last round?"
+        choices = (*(self._names[seat] for seat in sheet.match.round.seated), "Nobody")
+        return QuestionView(self.event_view(closing), "result", text, choices)
 
 
 def _cards_showing(view: RoundView) -> Counter[str]:

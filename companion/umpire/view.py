@@ -9,7 +9,7 @@ from companion.rules.options import Value
 from companion.rules.view import RoundView
 
 FoulState: TypeAlias = Literal["waiting", "upheld", "put-right", "played-on"]
-QuestionKind: TypeAlias = Literal["foul", "count", "card", "caller"]
+QuestionKind: TypeAlias = Literal["foul", "count", "card", "caller", "result"]
 
 
 class Manner(StrEnum):
@@ -85,7 +85,9 @@ class MatchView:
     over: bool
     paused: bool
     resumed: bool  # it was found unfinished at start-up, and is paused until the table says to go on
-    seats_set: bool  # otherwise they are evenly spaced
+    seats_set: bool  # for everyone; otherwise some or all are guessed
+    undealt: bool = False  # no cards have been seen since the match began
+    unwatched: bool = False  # it is paused, but cards are being played
     result: str | None = None  # of this round once it is over, or of the last until this one's first move
     totals: dict[int, int] = field(default_factory=dict)  # of the same round
     revealed: tuple[str, ...] = ()  # what was hidden in the same round

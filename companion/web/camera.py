@@ -20,8 +20,8 @@ _QUALITY = 80
 
 
 def between_rounds(view: View) -> bool:
-    """A round counts from before its deal, and is not settled while an answer could reopen it."""
-    if (match := view.match) is None:
+    """A later round counts from before its deal, and is not settled while an answer could reopen it."""
+    if (match := view.match) is None or match.undealt:
         return True
     disputed = match.questions or any(foul.state == "waiting" for foul in match.fouls)
     return match.round.phase == "over" and not disputed

@@ -1,13 +1,10 @@
 """Stored matches: standings, replays, downloads and deletion. A round still in play is in none of them."""
 
-from dataclasses import replace
-
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from companion.errors import CompanionError
-from companion.rules.events import seat_code
 from companion.umpire import history
 from companion.umpire.book import Book
 from companion.umpire.loop import Loop
@@ -30,7 +27,7 @@ class PastRoutes:
         ]
 
     async def _matches(self, request: Request) -> Response:
-        matches = await ask(self._loop, _matches_as_told)
+        matches = await ask(self._loop, lambda umpire: history.past_matches(umpire.store))
         listed = [vars(match) | {"leaders": match.leaders} for match in matches]
         return json_response({"matches": listed, "careers": history.careers(matches)})
 
@@ -79,19 +76,6 @@ class PastRoutes:
     async def _scorecard(self, request: Request) -> Scorecard:
         (match,) = path_numbers(request)
         return await ask(self._loop, lambda umpire: scorecard(umpire.store, match, umpire.preferences.manner))
-
-
-def _matches_as_told(umpire: Umpire) -> list[history.PastMatch]:
-    """The stored score counts a foul that a gentle referee has yet to announce, and the view's does not."""
-    matches, playing = history.past_matches(umpire.store), umpire.view.match
-    if playing is None:
-        return matches
-    scores = {seat_code(one.seat): one.score for one in sorted(playing.standings, key=lambda one: one.seat)}
-    rounds = playing.number - (playing.round.phase != "over")
-    return [
-        replace(match, scores=match.scores | scores, rounds=rounds) if match.id == playing.id else match
-        for match in matches
-    ]
 
 
 def _download(text: str, name: str, media_type: str) -> Response:

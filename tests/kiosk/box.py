@@ -17,7 +17,7 @@ FALSE_STRIKE = "p1 play AS; p2 play 5H; p1 collect; p1 play 2D; p2 play KD; p3 p
 class Box:
     def __init__(self, services=None, store=None):
         self.now, self.presses, self.troubles = 0.0, 0, []
-        self.umpire = Umpire(store)
+        self.umpire = Umpire(store, live=True)
         self._loop = Loop(self.umpire)
         self._jobs = []
         self.panel = MockPanel(lambda press: self._submit(lambda _: self.kiosk.press(press)))

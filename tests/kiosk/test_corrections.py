@@ -23,15 +23,19 @@ UPHOLD = 4
         (("Fix", "Player", "Chitra"), "p3 play KD"),
         (("Fix", "Foul", "Report"), "p2 foul false-strike"),
         (("Undo", "Misdeal", "Redeal"), "round dealer=p3"),
-        (("Menu", "OK"), "lost-track"),
     ],
-    ids=["undo", "wrong player", "report a foul", "misdeal", "pause"],
+    ids=["undo", "wrong player", "report a foul", "misdeal"],
 )
 def test_a_correction_is_done_in_three_presses(kazhuta, labels, ending):
     kazhuta.tap(*labels)
     assert kazhuta.presses <= 3
     assert kazhuta.played.endswith(ending)
     assert kazhuta.offers("Menu")
+
+
+def test_a_pause_takes_two_presses(kazhuta):
+    kazhuta.tap("Menu", "OK")
+    assert kazhuta.shows("Paused")
 
 
 def test_a_card_that_was_the_cameras_second_guess_is_put_right_in_three_presses(box):

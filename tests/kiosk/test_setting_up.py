@@ -5,6 +5,7 @@ from PIL import ImageOps
 
 from companion.errors import CompanionError
 from companion.frames import Frame
+from companion.gestures import Paused
 from companion.kiosk.services import Services
 from companion.sim.scene import enact_record
 from companion.sim.setting import Staging
@@ -118,9 +119,42 @@ def test_the_first_start_aims_locks_and_seats_everyone():
         for gesture in enact_record(reaches, Staging(deal=False)).gestures():
             if (name := box.umpire.view.reaching) and name not in asked and box.shows(name):
                 asked.append(name)
-            box.sees(gesture)
+            if isinstance(gesture, Paused):
+                box.sees(gesture)
         assert asked == ["P1", "P2", "P3"]
         assert box.match.seats_set
+
+
+def test_the_card_that_is_laid_to_aim_at_is_no_move():
+    with Box(Services(frame=lambda: FRAME, aim=lambda _: Aim.GOOD)) as box:
+        box.tap("Start")
+        for gesture in enact_record("game: kazhuta\nplayers: 4\np1 play 7D", Staging(deal=False)).gestures():
+            box.sees(gesture)
+        box.tap("Skip")
+        assert (box.played, box.match.paused) == ("", False)
+
+
+def test_each_evening_everyone_reaches_in_again_but_only_once():
+    services, store = Services(frame=lambda: FRAME), Store.in_memory()
+    taps = [(0.5, 1), (1, 0.5), (0.5, 0), (0, 0.5)]
+    with Box(services, store) as box:
+        box.tap("Start", "Skip")
+        box.do(lambda umpire: (umpire.place_seats(taps, 1.0), umpire.end_match()))
+        box.tap("Start")
+        assert box.shows("deals")
+        box.do(lambda umpire: umpire.end_match())
+    with Box(services, store) as box:
+        box.tap("Start")
+        assert box.shows("touch the middle of the table")
+
+
+def test_with_no_camera_a_round_is_scored_from_the_third_button():
+    with Box(Services(frame=lambda: None)) as box:
+        box.start("kazhuta", options=["rounds=2"])
+        for _ in range(2):
+            box.tap("Result")
+            box.pick("Biju")
+        assert (box.scores["Biju"], box.match.over, box.presses) == (2, True, 6)
 
 
 def test_a_taught_deck_is_chosen_from_the_menu():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from companion.devices.camera import Camera, CameraError, make_frame
+from companion.gestures import Laid
 from companion.umpire import lookout as lookout_module
 from companion.umpire.lookout import Lookout
 from companion.umpire.loop import QUEUE_JOBS, BusyError, Loop
@@ -52,6 +53,7 @@ class SlowTable:
 def watch_to_the_end(camera, table):
     loop = Loop(seated(moves="p1 play AS"))
     lookout = Lookout(loop, lambda: camera, lambda: table)
+    loop.trouble_sources.append(lambda: lookout.troubles)
     loop.on_beat.append(lambda: lookout.ended.is_set() and loop.stop())
     lookout.start()
     loop.run()
@@ -80,6 +82,26 @@ def test_a_fault_in_vision_costs_one_frame_and_not_the_evening():
     loop = watch_to_the_end(ScriptedCamera(range(3), live=False), table)
     assert table.times == [0, 2]
     assert loop.view.blind is None
+
+
+def test_a_video_still_ends_if_the_table_fails_at_the_last():
+    table = SlowTable()
+    table.finish = lambda: 1 / 0
+    watch_to_the_end(ScriptedCamera(range(3), live=False), table)
+    assert table.times == [0, 1, 2]
+
+
+def test_a_video_that_turns_bad_ends_with_its_cause_on_show():
+    loop = watch_to_the_end(ScriptedCamera([0, CameraError("cannot be decoded"), 2], live=False), SlowTable())
+    assert loop.view.troubles == ("cannot be decoded",)
+
+
+def test_a_gesture_that_cannot_be_followed_is_a_gap_and_is_shown():
+    table = SlowTable()
+    table.see = lambda frame: [] if frame.time else [Laid(0, None, None)]
+    loop = watch_to_the_end(ScriptedCamera(range(3), live=False), table)
+    assert moves_of(loop.umpire) == "p1 play AS; lost-track"
+    assert "went wrong" in loop.view.troubles[0]
 
 
 def test_a_fault_in_one_job_is_shown_and_the_next_job_is_done():

@@ -22,10 +22,10 @@ def with_pictures(gestures):
     ]
 
 
-@pytest.mark.parametrize(("second_look", "fouls"), [("5H", 1), ("5S", 0)])
-def test_a_foul_stands_only_if_its_pictures_read_the_same_again(second_look, fouls):
+@pytest.mark.parametrize(("misread", "fouls"), [(None, 1), (b"5H", 0), (b"7S", 0)])
+def test_a_foul_stands_only_if_its_pictures_read_the_same_again(misread, fouls):
     def read_again(jpeg):
-        return Reading(Card.parse(second_look if jpeg == b"5H" else jpeg.decode()), 1.0, sure=True)
+        return Reading(Card.parse("6C" if jpeg == misread else jpeg.decode()), 1.0, sure=True)
 
     umpire = watched(seated(umpire=Umpire(read_again=read_again)), with_pictures(gestures_of(FALSE_STRIKE)))
     assert (len(umpire.view.match.fouls), len(umpire.view.match.questions)) == (fouls, 1 - fouls)
@@ -66,7 +66,7 @@ def test_nothing_is_written_during_a_pause():
 
 
 def test_dealing_after_the_last_round_begins_a_new_match():
-    umpire = seated(options=["rounds=1"], umpire=Umpire(rematches=True))
+    umpire = seated(options=["rounds=1"], umpire=Umpire(live=True))
     watched(umpire, gestures_of(f"{FALSE_STRIKE}; round; p3 play AS"))
     old, new = history.past_matches(umpire.store)
     assert (old.open, old.scores["p2"], new.open, new.scores["p2"]) == (False, 1, True, 0)

@@ -27,7 +27,7 @@ WAIT_S = 30
 
 class Rig:
     def __init__(self, store=None, extras=None, port=0, prepare=lambda loop: None):
-        self.loop = Loop(Umpire(store))
+        self.loop = Loop(Umpire(store, live=True))
         prepare(self.loop)
         self._stack = ExitStack()
         self.site = self._stack.enter_context(Site(self.loop, port=port, extras=extras))

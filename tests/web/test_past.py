@@ -27,6 +27,7 @@ def test_a_spreadsheet_has_a_row_for_each_deal_and_names_stay_text(rig):
     next_round(rig)
     rig.do(lambda umpire: umpire.desk.name_dealer(2))
     rig.moves(FALSE_STRIKE)
+    rig.do(lambda umpire: umpire.desk.judge(rig.match.fouls[0].event, 1, uphold=True))
     rig.do(lambda umpire: umpire.desk.join("Devi"))
     text = rig.phone().get(f"/api/matches/{rig.match.id}/csv").content.decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(text))) == [

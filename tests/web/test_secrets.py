@@ -52,6 +52,9 @@ def test_cards_that_were_picked_up_or_thrown_away_are_served_nowhere(rig, manner
 def test_the_same_search_finds_them_all_once_the_round_is_over(rig):
     rig.start()
     rig.watch(acted(FALSE_STRIKE))
+    (foul,) = rig.match.fouls
+    assert cards_served(rig, rig.phone()) == {"AS", "5H", "4S"}  # a dismissal would reopen the round
+    rig.do(lambda umpire: umpire.desk.judge(foul.event, foul.seat, uphold=True))
     assert cards_served(rig, rig.phone()) == {"AS", "5H", "2D", "KD", "4D", "4S"}
 
 
@@ -103,7 +106,10 @@ def test_the_cameras_full_view_is_for_set_up_only(tmp_path):
 
         assert statuses() == {200}
         rig.start()
-        assert statuses() == {403}  # the cards may be dealt before anything is played
+        assert statuses() == {200}
+        rig.watch(acted("p1 play AS")[:12])
+        assert not rig.match.started
+        assert statuses() == {403}  # the cards are being dealt
         rig.do(lambda umpire: umpire.pause())
         assert statuses() == {phone.post("/api/decks/photograph", json={}).status_code} == {403}
         rig.moves(FALSE_STRIKE)

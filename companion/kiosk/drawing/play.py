@@ -83,7 +83,8 @@ def result(match: MatchView, turn: int) -> Image.Image:
 def paused(match: MatchView, warnings: Sequence[str], turn: int) -> Image.Image:
     canvas = Canvas()
     _ticker(canvas, [_where(match)], warnings, turn)
-    canvas.text("Carry on?" if match.resumed else "Paused", BOLD, 20, align="centre")
+    title = "Still paused!" if match.unwatched else "Carry on?" if match.resumed else "Paused"
+    canvas.text(title, BOLD, 20, align="centre")
     scores = [(standing.name, standing.score) for standing in match.standings]
     _table(canvas, *in_turn(_tables("Scores", scores), turn))
     return canvas.image

@@ -29,14 +29,21 @@ def lock(session: Session) -> None:
 
 @dataclass
 class Aiming:
-    """Focus and exposure run free while this is up. However it is left, they are locked again."""
+    """Focus and exposure run free while this is up. However it is left, they are locked again.
+
+    The match waits meanwhile, since the card that is laid to aim at is no move.
+    """
 
     session: Session
     then: Action | None = None
     _verdict: Aim = Aim.NO_CARD
     _judged_at: float | None = None
+    _paused: bool = False
 
     def __post_init__(self) -> None:
+        if (match := self.session.view.match) and not match.paused:
+            self.session.umpire.pause()
+            self._paused = True
         if self.session.services.unlock_camera:
             self.session.services.unlock_camera()
 
@@ -48,7 +55,12 @@ class Aiming:
         words = _WORDS[self._verdict] if frame else ("No picture", "Check the cable")
         body = pictures.aiming(frame.small if frame else None, *words)
         keys = Key("Skip" if self.then else "Back", self.session.back), None, None, Key("OK", self._accept)
-        return Screen(body, keys, stays_s=_AIMING_S, live=True, left=lambda: lock(self.session))
+        return Screen(body, keys, stays_s=_AIMING_S, live=True, left=self._leave)
+
+    def _leave(self) -> None:
+        lock(self.session)
+        if self._paused and self.session.view.match and not self.session.view.reaching:
+            self.session.umpire.resume()
 
     def _accept(self) -> None:
         self.session.back()

@@ -26,12 +26,15 @@ def drafted(session: Session) -> Lineup:
 
 
 def start(session: Session, lineup: Lineup) -> None:
-    """People whom the box has not seated before are taken through aiming and reaching in."""
-    session.umpire.start_lineup(lineup)
+    """Everyone reaches in once an evening, which takes no press. Strangers aim the camera first."""
+    umpire = session.umpire
+    umpire.start_lineup(lineup)
     if camera.can_see(session) and not session.match.seats_set:
-        session.open(camera.Aiming(session, then=session.umpire.ask_seats))
-    else:
-        camera.lock(session)
+        session.open(camera.Aiming(session, then=umpire.ask_seats))
+        return
+    camera.lock(session)
+    if camera.can_see(session) and umpire.preferences.last_seated != session.match.names:
+        umpire.ask_seats()
 
 
 def summary(lineup: Lineup) -> str:

@@ -46,7 +46,7 @@ def _round_menu(session: Session) -> Page:
         match = session.match
         going_on = match.round.phase != "over"
         move_on = partial(session.umpire.desk.next_round, match.deal)
-        text = "This one is not finished. Give its points under Scores"
+        text = "The end of this one was not seen"
         return [
             Item("Fix an earlier move", session.opener(corrections.earlier_moves)),
             Item("Report a foul", session.opener(corrections.Report)),

@@ -20,6 +20,16 @@ def standings(session: Session) -> Page:
     return Menu(session, f"Scores: {best} wins", items, "Change")
 
 
+def round_result(session: Session) -> Page:
+    """Ends a round that the camera has not seen end."""
+    match = session.match
+    give = partial(session.closer, session.umpire.desk.give_round, match.deal)
+    items = [*(Item(seat.name, give(seat.seat)) for seat in match.round.seats), Item("Nobody", give(None))]
+    return Menu(
+        session, f"Who {'lost' if GAMES[match.game].fewest_wins else 'won'} this round?", lambda: items
+    )
+
+
 @dataclass
 class _Adjust:
     session: Session

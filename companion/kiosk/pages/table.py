@@ -79,7 +79,7 @@ def _playing(session: Session, match: MatchView) -> Screen:
         first = first if match.undo else Key("Seats", session.umpire.ask_seats)
         second = Key("Dealer", session.opener(players.dealer))
     call = next((event for event in corrections.moves(match) if event.verb == "call"), None)
-    third = _spoken_key(session, match) or _scores_key(session)
+    third = _due_key(session, match) or _spoken_key(session, match) or _scores_key(session)
     if call and match.round.caller is not None:
         third = Key("Caller", session.opener(corrections.wrong_player, call))
     blind = [f"Cannot see: {session.view.blind}"] if session.view.blind else []
@@ -135,7 +135,7 @@ def _question(session: Session, asked: QuestionView) -> Screen:
 
     if asked.kind == "card":
         no, yes = ("Skip", answer(0)), ("Pick", session.opener(corrections.wrong_card, asked.event))
-    elif asked.kind == "caller":
+    elif asked.kind in ("caller", "result"):
         *names, nobody = asked.choices
         items = [Item(name, answer(choice)) for choice, name in enumerate(names)]
         no, yes = (nobody, answer(len(names))), ("Pick", session.opener(choose, "", asked.text, items))
@@ -147,10 +147,19 @@ def _question(session: Session, asked: QuestionView) -> Screen:
     return Screen(body, keys, asking(asked, match), due=later if overdue else None)
 
 
+def _due_key(session: Session, match: MatchView) -> Key | None:
+    """What the box needs before it can keep the score."""
+    if session.services.frame and not camera.can_see(session):
+        return Key("Result", session.opener(scores.round_result))
+    if camera.can_see(session) and match.deal > 1 and not (match.started or match.seats_set):
+        return Key("Seats", session.umpire.ask_seats)
+    return None
+
+
 def _spoken_key(session: Session, match: MatchView) -> Key | None:
     """The moves that the camera cannot see."""
     if match.callers and match.started:
-        return Key("Call", partial(session.umpire.desk.call, match.callers[0]))
+        return Key("Call", partial(session.umpire.desk.call, match.callers[0], guessed=True))
     if match.may_draw and match.round.giver is not None:
         return Key("Drawn", session.umpire.desk.draw)
     return None

@@ -7,7 +7,7 @@ import { livePicture, whileShown } from "./picture.js";
 
 const PICTURE_REST_MS = 250;
 const AIM_REST_MS = 1000;
-export const NOT_IN_A_ROUND =
+const NOT_IN_A_ROUND =
   "The camera’s picture could show someone’s cards, so it is hidden until a round is over.";
 
 let placing = { match: null };
@@ -16,7 +16,18 @@ let placing = { match: null };
 export function cameraOpen() {
   const { match } = state.view;
   const disputed = match?.questions.length || waitingFouls(match).length;
-  return state.about.camera && (!match || (match.round.phase === "over" && !disputed));
+  return state.about.camera && (!match || match.undealt || (match.round.phase === "over" && !disputed));
+}
+
+/** What to show instead of a page on which cards are laid out for the camera, if anything. */
+export function whyNotLayCards() {
+  const { match } = state.view;
+  if (!cameraOpen()) return empty(NOT_IN_A_ROUND);
+  if (!match || match.paused) return null;
+  return empty(
+    "Pause first, so that the cards are not taken for play.",
+    button("Pause", () => command("pause", match)),
+  );
 }
 
 export function viewfinder(options = {}, ...over) {
@@ -34,9 +45,7 @@ export function cameraPage() {
     "Lay one card face up in the middle. Move the arm until the whole playing area is in the picture.";
   return [
     heading("Aim the camera", { backTo: "#/setup" }),
-    cameraOpen()
-      ? [viewfinder(), whileShown(verdict, AIM_REST_MS, judge), h("p.muted", advice)]
-      : empty(NOT_IN_A_ROUND),
+    whyNotLayCards() ?? [viewfinder(), whileShown(verdict, AIM_REST_MS, judge), h("p.muted", advice)],
   ];
 }
 

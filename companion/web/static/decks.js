@@ -1,10 +1,10 @@
 // Choosing a taught deck, and teaching one under the camera.
 
-import { command, forget, load, post, redraw, remember, state } from "./box.js";
-import { NOT_IN_A_ROUND, cameraOpen, viewfinder } from "./camera.js";
+import { forget, load, post, redraw, remember } from "./box.js";
+import { viewfinder, whyNotLayCards } from "./camera.js";
 import { prose } from "./cards.js";
 import { h } from "./dom.js";
-import { button, counted, empty, heading, loaded, section } from "./parts.js";
+import { button, counted, heading, loaded, section } from "./parts.js";
 import { askText } from "./sheet.js";
 
 const DECKS = "/api/decks";
@@ -43,14 +43,8 @@ function choices({ names, current }) {
 }
 
 function teaching({ how, counts }) {
-  const { match } = state.view;
-  if (!cameraOpen()) return empty(NOT_IN_A_ROUND);
-  if (match && !match.paused) {
-    return empty(
-      "Pause first, so that the cards are not taken for a deal.",
-      button("Pause", () => command("pause", match)),
-    );
-  }
+  const hindrance = whyNotLayCards();
+  if (hindrance) return hindrance;
   const seen = counts.reduce((sum, count) => sum + count, 0);
   const tally = `${counted(seen, "card")} so far${counts.length > 1 ? ` (${counts.join(" + ")})` : ""}.`;
   const disabled = Boolean(busy);

@@ -8,7 +8,7 @@ const SOMEONE_NEW = Symbol();
 export function matchMenu(match) {
   const over = match.round.phase === "over";
   return menu(match.title, [
-    !match.paused && [() => command("pause", match), "Pause", "The camera stops watching until you carry on"],
+    !match.paused && [() => command("pause", match), "Pause", "Nothing is refereed until you carry on"],
     !over && [() => misdeal(match), "Misdeal", "The same dealer deals again"],
     !over && [() => abandon(match), "Skip to the next round", "This one scores nothing"],
     [() => join(match), "Someone joins"],

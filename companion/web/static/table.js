@@ -108,7 +108,7 @@ function alerts(match) {
   const { reaching } = state.view;
   const paused = match.resumed
     ? "This match was left unfinished. It is paused."
-    : "Paused. The camera is not watching.";
+    : `${match.unwatched ? "Still paused!" : "Paused."} Nothing is being refereed.`;
   return [
     reaching
       ? h("p.notice", `${reaching}, reach in to the middle of the table.`)

@@ -1,0 +1,161 @@
+"""What people do at a real table, and a record never shows."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from companion.gestures import Arm, Laid, LostTrack, Paused
+from companion.readers.seating import Seating
+from companion.rules.header import make_header
+from companion.rules.match import referee
+from companion.rules.record import read_record
+from companion.sim.scene import simulate
+from companion.sim.setting import Staging
+from companion.umpire.seats import seating_for
+from companion.umpire.umpire import Umpire
+from companion.umpire.view import Manner
+from tests.umpire.helpers import FALSE_STRIKE, gestures_of, moves_of, scores_of, seated, typed, watched
+
+TWO_TRICKS = "p1 play AS; p2 play 5S; p3 play 9S; clear; p1 play 2D; p2 play 7D; p3 play 3D; clear"
+
+
+def later(gestures, seconds):
+    return [replace(gesture, time=gesture.time + seconds) for gesture in gestures]
+
+
+def test_a_table_that_ignores_the_lot_out_of_sight_is_neither_accused_nor_misscored(monkeypatch):
+    monkeypatch.setattr(random, "randrange", lambda _: 1)
+    header = make_header("kazhuta", 5)
+    scene, umpire = simulate(header, Staging(seed=1, deal=False)), Umpire(live=True)
+    umpire.start(header, by_lot=True)
+    match = referee(watched(umpire, scene.gestures()).record())
+    assert (match.fouls, match.scores) == ([], referee(scene.record).scores)
+
+
+def test_a_dealer_whom_the_table_named_is_not_second_guessed():
+    umpire = seated("dutch", umpire=Umpire(live=True))
+    watched(umpire, gestures_of("up 2C; p2 draw; p2 discard 4H", "dutch"))
+    assert umpire.view.match.round.dealer == 2
+
+
+def test_cards_thrown_in_after_next_are_no_foul():
+    umpire = seated(moves=FALSE_STRIKE, umpire=Umpire(live=True))
+    umpire.desk.next_round(1)
+    thrown = next(
+        gesture for gesture in gestures_of("p2 play 9D") if isinstance(gesture, Laid) and gesture.card.face_up
+    )
+    assert moves_of(watched(umpire, [thrown])).endswith("round")
+
+
+def test_a_redeal_that_nobody_pressed_for_keeps_the_dealer_and_asks_nothing():
+    umpire = seated(moves="p1 play AS; p2 play 5S", umpire=Umpire(live=True))
+    match = watched(umpire, later(gestures_of("p3 play AS"), 60)).view.match
+    assert (match.deal, match.round.dealer, match.questions) == (2, 2, ())
+
+
+def test_a_deal_is_never_stamped_later_than_its_first_card():
+    umpire = seated(moves=FALSE_STRIKE)
+    umpire.tick(100)
+    watched(umpire, later(gestures_of("p3 play AS"), 60))
+    *_, deal, card = read_record(umpire.record()).events
+    assert (deal.verb, deal.time) == ("round", card.time)
+
+
+def test_a_card_that_landed_just_before_start_is_kept():
+    umpire = Umpire()
+    umpire.tick(100)
+    assert moves_of(watched(seated(umpire=umpire), gestures_of("p1 play AS"))) == "p1 play AS"
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "lost"), [([], False), ([LostTrack(20, "a tray")], True), (gestures_of("p1 play AS"), True)]
+)
+def test_a_pause_loses_track_only_if_something_may_have_been_played(meanwhile, lost):
+    umpire = seated(moves="p1 play AS")
+    umpire.pause()
+    watched(umpire, meanwhile).resume()
+    assert moves_of(umpire).endswith("lost-track") is lost
+
+
+def test_playing_on_during_a_pause_is_noticed():
+    umpire = seated()
+    umpire.pause()
+    assert not umpire.view.match.unwatched
+    assert watched(umpire, gestures_of(TWO_TRICKS)).view.match.unwatched
+
+
+def test_a_round_whose_end_was_missed_is_asked_about_even_once_the_next_has_begun():
+    umpire = seated(moves=TWO_TRICKS)
+    umpire.desk.next_round(1)
+    (question,) = typed(umpire, "p2 play AS").view.match.questions
+    umpire.desk.answer(question.event.id, question.kind, question.choices.index("Chitra"))
+    assert (scores_of(umpire)["Chitra"], umpire.view.match.number, umpire.view.match.questions) == (1, 2, ())
+    assert referee(umpire.record()).scores == (0, 0, 1)
+
+
+def test_a_misdeal_leaves_nothing_to_judge_and_is_undone_in_one():
+    umpire = seated()
+    umpire.set_manner(Manner.GENTLE)
+    before = typed(umpire, FALSE_STRIKE).record()
+    umpire.desk.misdeal(1)
+    assert (umpire.view.match.fouls, umpire.view.match.questions, scores_of(umpire)["Biju"]) == ((), (), 0)
+    umpire.desk.undo(umpire.view.match.undo_id)
+    assert umpire.record() == before
+
+
+def test_a_foul_that_was_never_told_is_neither_stored_nor_charged():
+    umpire = seated()
+    umpire.set_manner(Manner.GENTLE)
+    typed(umpire, FALSE_STRIKE)
+    assert umpire.store.match(1).scores["scores"]["p2"] == 0
+    umpire.end_match()
+    assert umpire.store.match(1).scores["scores"]["p2"] == 0
+    assert not umpire.store.rounds(1)[1]["result"]["finished"]
+
+
+def test_a_gentle_foul_is_still_told_when_only_the_next_card_shows_that_the_round_ended():
+    umpire = seated()
+    umpire.set_manner(Manner.GENTLE)
+    typed(umpire, FALSE_STRIKE).desk.next_round(1)
+    assert [foul.state for foul in typed(umpire, "p2 play AS").view.match.fouls] == ["waiting"]
+
+
+def test_a_doubt_that_cannot_change_the_score_is_dropped_when_the_round_ends():
+    umpire = seated("dutch", "p1 draw; p1 discard 4H; p2? peek p3.1")
+    assert len(umpire.view.match.questions) == 1
+    umpire.desk.next_round(1)
+    assert umpire.view.match.questions == ()
+
+
+def test_a_latecomer_sits_between_their_neighbours_and_moves_nobody():
+    umpire = seated()
+    umpire.preferences.remember_seating(umpire.view.match.names, Seating((0.3, 0.1, 0.7)))
+    umpire.desk.join("Dev", after=1)
+    seating = seating_for(referee(umpire.record()), umpire.preferences)
+    assert seating.bearings == pytest.approx((0.3, 0.1, 0.7, 0.9))
+
+
+def test_a_table_that_plays_instead_of_reaching_in_is_followed():
+    umpire = seated()
+    umpire.ask_seats()
+    umpire.see(Paused(0, Arm(-1, (0, 0.5), "bottom"), (0, 0), 0.5))
+    assert moves_of(watched(umpire, gestures_of("p1 play AS; p2 play 5S"))) == "p1 play AS; p2 play 5S"
+    assert not umpire.view.match.seats_set
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda store: store.update_match(1, setup={"game": "rummy"}),
+        lambda store: store.append(1, 1, "event", {"line": "p1 juggle"}),
+        lambda store: store.append(1, 1, "mark", {"id": 1, "seat": 0, "mark": "novel"}),
+        lambda store: store.save_round(1, 1, {"next": {"novel": 1}}),
+    ],
+)
+def test_a_match_that_cannot_be_read_does_not_stop_the_box_from_starting(damage):
+    store = seated(moves=FALSE_STRIKE).store
+    damage(store)
+    umpire = Umpire(store)
+    assert (umpire.view.match, len(umpire.troubles)) == (None, 1)
+    assert store.match(1).scores["scores"]["p2"] == 1
