@@ -109,7 +109,7 @@ def _is_exchange(touch: Touch, throw: Throw, board: Board) -> bool:
     stopped = touch.paused.time - throw.face.time if touch.paused else 0.0
     return (
         throw.held
-        and took
+        and (took or not same_arm)
         and 0 < stopped < ON_ITS_WAY_SECONDS
         and card is not None
         and card.rank not in board.round.POWERS
