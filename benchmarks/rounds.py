@@ -1,6 +1,6 @@
 """Whole rounds of every game: a few rendered, and thousands of gestures with the noise measured on those.
 
-Usage: python -m benchmarks.rounds [--rounds 1000] [--clips FOLDER] [--cache FOLDER] [--game GAME]...
+Usage: python -m benchmarks.rounds [--rounds N] [--rendered N] [--clips DIR] [--cache DIR] [--game GAME]...
 """
 
 import argparse
@@ -23,7 +23,7 @@ from companion.table.table import Table
 from companion.vision.recogniser import Recogniser
 
 FIRST_SEED = 100_000  # tests and tuning use seeds below 1,000
-RENDERED_ROUNDS = 4
+FIRST_NOISY_SEED = 200_000
 ROUNDS_A_MATCH = 2
 IGNORING_SHARE = 0.1
 COLUMNS = (
@@ -42,6 +42,9 @@ TARGETS = "target", "", "", "99.5%", "95%", "0", "95%", "1"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rounds", type=int, default=1000, help="of noisy gestures, for each game")
+    parser.add_argument(
+        "--rendered", type=int, default=4, help="rounds of each game, every other from the side"
+    )
     parser.add_argument("--clips", type=Path, help="videos, each with its .game record, to add to the noise")
     parser.add_argument(
         "--cache", type=Path, help="keeps each video's gestures; empty it when the tracker changes"
@@ -53,7 +56,7 @@ def main() -> None:
     _print_row(COLUMNS)
     _print_row(TARGETS)
     for game in games:
-        _rendered(game, noises, recogniser, options.cache)
+        _rendered(game, options.rendered, noises, recogniser, options.cache)
     for video in sorted(options.clips.rglob("*.mp4")) if options.clips else ():
         if (record := video.with_suffix(".game")).exists():
             truth = read_record(record.read_bytes(), str(record))
@@ -73,10 +76,12 @@ def main() -> None:
             )
 
 
-def _rendered(game: str, noises: dict[Layout, Noise], recogniser: Recogniser, cache: Path | None) -> None:
+def _rendered(
+    game: str, rounds: int, noises: dict[Layout, Noise], recogniser: Recogniser, cache: Path | None
+) -> None:
     for side in (False, True):
         tally = Tally()
-        for seed in range(FIRST_SEED + side, FIRST_SEED + RENDERED_ROUNDS, 2):
+        for seed in range(FIRST_SEED + side, FIRST_SEED + rounds, 2):
             scene = stage(game, seed, rounds=1, side=side)
             gestures = _cached(cache, f"{game}-{seed}", partial(_follow, scene.camera(), recogniser))
             measure_rendered(noises[scene.header.game.layout], scene, gestures)
@@ -85,8 +90,8 @@ def _rendered(game: str, noises: dict[Layout, Noise], recogniser: Recogniser, ca
 
 
 def _noisy(game: str, noises: dict[Layout, Noise], rounds: int, *, ignored: bool) -> Tally:
-    tally, first = Tally(), FIRST_SEED + RENDERED_ROUNDS
-    for seed in range(first, first + rounds // ROUNDS_A_MATCH):
+    tally = Tally()
+    for seed in range(FIRST_NOISY_SEED, FIRST_NOISY_SEED + rounds // ROUNDS_A_MATCH):
         scene = stage(game, seed, rounds=ROUNDS_A_MATCH, side=bool(seed % 2), ignored=ignored)
         gestures = add_noise(scene.gestures(), noises[scene.header.game.layout], seed)
         tally.add(score(scene, umpire_record(scene, gestures)))
