@@ -1,11 +1,12 @@
 """The small pictures that travel with a gesture, and reading one again before a foul rests on it."""
 
+import math
 from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
-from companion.frames import Reading
+from companion.frames import Reading, Sighting
 from companion.table.shapes import Image, Quad
 from companion.table.shots import Shot
 from companion.table.sight import indices_of_any_size
@@ -18,6 +19,8 @@ _MARGIN = 0.06  # card lengths, for the error in an outline
 _QUALITY = 88
 _REPLAY_SIDE_PX = 240
 _UPRIGHT = 0.9
+_USUAL_INDEX = 0.17  # of the picture's height
+_INSET = 0.12  # the same, from the side to where an index usually lies
 
 
 def picture_of(quad: Quad, shot: Shot) -> bytes:
@@ -31,19 +34,28 @@ def picture_of_pile(shot: Shot) -> bytes:
 
 
 def read_again(recogniser: "Recogniser", jpeg: bytes) -> Reading | None:
-    """A second opinion, at every scale. Other cards may show, so the index nearest a corner is the card's."""
+    """A second opinion on a picture from `picture_of`. Every scale is searched if the usual one fails."""
     picture: Image | None = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
     if picture is None:
         return None
+    usual = _own_reading(recogniser.indices(picture, index_px=_USUAL_INDEX * len(picture)), picture)
+    if usual and usual.sure:
+        return usual
+    return _own_reading(indices_of_any_size(recogniser, picture), picture) or usual
+
+
+def _own_reading(sightings: list[Sighting], picture: Image) -> Reading | None:
+    """Other cards may show, so the card's own index is the upright one nearest to a corner."""
     height, width = picture.shape[:2]
     corners = []
-    for sighting in indices_of_any_size(recogniser, picture):
-        x, y = sighting.centre
-        if abs(sighting.up[1]) > _UPRIGHT:
-            from_corner = (min(x, width - x) + (y if sighting.up[1] < 0 else height - y)) / height
-            corners.append((from_corner, sighting.reading))
+    for sighting in sightings:
+        (x, y), (_, down) = sighting.centre, sighting.up
+        if abs(down) > _UPRIGHT:
+            inset = _INSET * height
+            across, along = min(x, width - x), y if down < 0 else height - y
+            corners.append((math.hypot(across - inset, along - 1.4 * inset) / height, sighting.reading))
     nearest = min((away for away, _ in corners), default=0.0)
-    readings = [reading for away, reading in corners if away < nearest + _MARGIN]
+    readings = [reading for away, reading in corners if away < nearest + _MARGIN / 2]
     return max(readings, key=lambda reading: (reading.sure, reading.confidence), default=None)
 
 

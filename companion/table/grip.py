@@ -84,12 +84,16 @@ class Grip:
                 return True
         if self._patch.overdue and not change.can_wait:
             return False
-        return self._is_held_from_outside(change) or self._is_joined_to_an_arm(change, face)
+        return self._is_held_from_outside(change, face) or self._is_joined_to_an_arm(change, face)
 
-    def _is_held_from_outside(self, change: Change) -> bool:
+    def _is_held_from_outside(self, change: Change, face: Mask) -> bool:
         """By a hand of which little shows but the fingers, between the card and the picture's edge."""
-        gap = self._scene.rim & self._mask(change.quads, _BESIDE) & ~self._mask(change.quads, _MARGIN / 2)
-        return not self._patch.free and count(solid(self._scene, gap)) > _WRIST * change.quads[0].length
+        scene, wrist = self._scene, _WRIST * change.quads[0].length
+        gap = scene.rim & self._mask(change.quads, _BESIDE) & ~self._mask(change.quads, _MARGIN / 2)
+        if self._patch.free or count(fingers := solid(scene, gap)) <= wrist:
+            return False
+        bodies = (filled([contour], face) for contour in contours(scene.now.changed))
+        return any(share(body, face) > _OVERLAPS and count(body & fingers) > wrist for body in bodies)
 
     def _is_joined_to_an_arm(self, change: Change, face: Mask) -> bool:
         scene, fingers = self._scene, _FINGERS * change.quads[0].area

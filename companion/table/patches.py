@@ -20,6 +20,7 @@ from companion.table.shapes import (
     cut,
     depth_of,
     despeckled,
+    differs,
     filled,
     mask_of,
     narrowed,
@@ -31,6 +32,8 @@ from companion.table.visits import Visit
 PATIENCE_S = 1.0  # after this long, what cannot be explained is taken as it is
 _SETTLED_S = 0.06  # for a change that no arm touches
 _SETTLED_BY_AN_ARM_S = 0.25
+_GAP_S = 0.2  # longer than a card takes to be turned over
+_PLAINLY_BARE = 0.8
 # Sizes are in card lengths, and areas in their squares.
 _GAP = 0.1  # a card on a card changes only in spots, and those this close are one change
 _SPECK = 0.03
@@ -77,6 +80,21 @@ class Patches:
                     if patch.overdue:
                         self._unjudged &= ~patch.area
                     yield patch
+
+    def vacated(self, layout: Layout) -> Iterator[Patch]:
+        """Backs in whose place the bare table shows. The gap may be filled before the arm ever moves off."""
+        scene = self._scene
+        height, width = scene.table.shape[:2]
+        for card in [card for card in layout.cards if not card.face_up]:
+            spots = (card.quad.at(x, y) for x, y in ((0, 0), (0.5, 0.5), (-0.5, -0.5)))
+            pixels = [
+                (int(s.imag), int(s.real)) for s in spots if 0 <= s.real < width and 0 <= s.imag < height
+            ]
+            if sum(bool(scene.now.changed[pixel]) for pixel in pixels) > 1:
+                face = mask_of([card.quad.grown(-0.04)], scene.table)
+                bare = ~differs(scene.now.picture, layout.bare, scene.threshold) & scene.now.changed
+                if share(bare & scene.still_for(_GAP_S), face) > _PLAINLY_BARE:
+                    yield Patch(face, False, True, card.quad.area)
 
     def handled(self, visits: Iterable[Visit], layout: Layout) -> Iterator[tuple[Placed, Patch]]:
         """Faces that a hand has stopped on and left, and that have not been read since."""

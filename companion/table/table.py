@@ -104,6 +104,8 @@ class Table:
     def _understand(self, frame: Frame, *, last_chance: bool) -> list[Gesture]:
         told: list[Gesture] = []
         scene, layout = self._scene, self._layout
+        for patch in self._patches.vacated(layout):
+            told += self._settle(patch, [], frame)
         for patch in self._patches.due(self._card_px, last_chance=last_chance):
             if count(patch.area & scene.now.changed):
                 told += self._settle(

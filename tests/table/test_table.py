@@ -249,3 +249,13 @@ def test_a_card_laid_squarely_on_its_near_twin_is_seen_to_come_and_to_go():
     puppets.take("right", "3S")
     assert plays(puppets) == [("3C", "top"), ("3S", "left")]
     assert [(name(gone.cards[0]), gone.arm.side) for gone in puppets.told(Removed)] == [("3S", "right")]
+
+
+def test_a_gap_is_reported_while_the_arm_that_made_it_is_still_beside_it():
+    puppets = Puppets()
+    puppets.play("bottom", "back", MIDDLE + 150j + 90)
+    puppets.reach("bottom", MIDDLE + 150j + 90)
+    puppets.holding["bottom"] = "back", puppets.lying.pop("back")[1]
+    puppets.move(bottom=MIDDLE - 60j)
+    puppets.wait(0.4)
+    assert [(name(gone.cards[0]), gone.arm.side) for gone in puppets.told(Removed)] == [("back", "bottom")]
