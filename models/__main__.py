@@ -12,7 +12,10 @@ from models.evaluate import evaluate
 # Lesson, minutes and peak learning rate. Each stage resumes from the one before.
 STAGES = (
     ("indices", 9, 5e-3),
-    ("outlines", 5, 5e-3),
+    ("outlines", 22, 4e-3),
+    ("indices", 36, 4e-3),
+    ("indices", 30, 2.5e-3),
+    ("outlines", 13, 3e-3),
 )
 
 

@@ -1,7 +1,7 @@
 """How likely each card is, given the looks taken at one index, and when that is sure."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ STRANGE, NOTHING = len(CARDS), len(CARDS) + 1
 
 SURE_CONFIDENCE = 0.97
 SURE_FINDER_SCORE = 0.3
+_BY_ELIMINATION = 0.9  # the most confidence that ruling out other cards can give
 
 _RANK_OF_GLYPH = np.array(
     [[RANKS.get(glyph) == rank for rank in list(Rank)[1:]] for glyph in GLYPHS], np.float32
@@ -51,6 +52,16 @@ class Belief:
     def up(self) -> float:
         """The angle of the way to the top of the card."""
         return self.pose.angle + (math.pi / 2 if self.beside else 0)
+
+    def chance_of(self, card: Card) -> float:
+        return float(self.chances[CARDS.index(card)])
+
+    def ruling_out(self, cards: list[Card]) -> "Belief":
+        """Two decks may be mixed, so this never makes a reading sure."""
+        chances = self.chances.copy()
+        chances[[CARDS.index(card) for card in cards]] = 0
+        gain = min(self.chances.sum() / chances.sum(), max(1, _BY_ELIMINATION / self.confidence))
+        return replace(self, chances=chances * gain)
 
     def sighting(self) -> Sighting:
         runner_up = CARDS[int(np.argsort(self.chances[:STRANGE])[-2])]

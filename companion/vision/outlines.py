@@ -85,4 +85,4 @@ def _overlap(one: Outline, other: Outline) -> float:
         return 0
     shapes = np.array([one.corners, other.corners], np.float32)
     shared = cv2.intersectConvexConvex(shapes[0], shapes[1])[0]
-    return shared / max(min(cv2.contourArea(shapes[0]), cv2.contourArea(shapes[1])), 1)
+    return float(shared / max(min(cv2.contourArea(shapes[0]), cv2.contourArea(shapes[1])), 1))

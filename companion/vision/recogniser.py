@@ -4,6 +4,7 @@ from functools import cache, partial
 
 from companion.cards import JOKER
 from companion.frames import Outline, Picture, Sighting
+from companion.vision.corners import with_pips
 from companion.vision.decks import Deck
 from companion.vision.indices import IndexReader, distinct, usual_meaning
 from companion.vision.networks import shared_networks
@@ -28,7 +29,7 @@ class Recogniser:
     def scan(self, picture: Picture) -> list[Sighting]:
         """Each face-up card once, whatever its size."""
         pyramid = Pyramid(picture)
-        indices = all_indices(self._reader, pyramid)
+        indices = with_pips(self._networks, pyramid, all_indices(self._reader, pyramid))
         outlines = cache(partial(outlines_at_any_scale, self._networks, pyramid))
         if self._deck and self._deck.has_jokers:
             indices = self._deck.with_jokers(pyramid, outlines(), indices)

@@ -1,16 +1,14 @@
 """Read a picture at every scale, and boil its indices down to cards."""
 
-import cmath
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 
 from companion.cards import JOKER
 from companion.frames import Outline
-from companion.vision.beliefs import STRANGE, Belief
+from companion.vision.beliefs import Belief
+from companion.vision.corners import may_share_a_card, one_for_each_card
 from companion.vision.indices import IndexReader, distinct
 from companion.vision.inputs import FINDER_INDEX_PX
 from companion.vision.outlines import contains
@@ -28,8 +26,9 @@ _NUDGES = (
     (0, 0.025, -0.05, -0.06),
     (0, -0.025, 0.05, -0.06),
 )
-_LISTED_CONFIDENCE = 0.6
-_LEAST_AGREEMENT = 0.01
+_LISTED_CONFIDENCE, _LISTED_SCORE = 0.7, 0.4
+_CLEAR, _CLEAR_SCORE = 0.9, 0.55
+_PLAUSIBLE = 0.02
 
 
 def all_indices(reader: IndexReader, pyramid: Pyramid) -> list[Belief]:
@@ -43,16 +42,25 @@ def all_indices(reader: IndexReader, pyramid: Pyramid) -> list[Belief]:
 
 
 def cards_among(indices: list[Belief]) -> list[Belief]:
-    """One belief for each card. Only jokers may be listed twice."""
+    """One belief for each card. Only jokers may be listed twice.
+
+    A doubtful index that might show a card already listed is either another corner of that card, or,
+    if it lies elsewhere, one of the other cards that it might be.
+    """
     cards: list[Belief] = []
-    for belief in sorted(
-        _paired(_of_usual_size(indices)), key=lambda belief: (-belief.sure, -belief.confidence)
-    ):
-        if (
-            belief.confidence >= _LISTED_CONFIDENCE
-            and belief.score >= 0.2
-            and not any(_same_card(belief, other) for other in cards)
-        ):
+    beliefs = one_for_each_card(_of_usual_size(indices))
+    for belief in sorted(beliefs, key=lambda belief: (-belief.sure, -belief.confidence)):
+        if not belief.sure:
+            rivals = [
+                card for card in cards if card.card != JOKER and belief.chance_of(card.card) > _PLAUSIBLE
+            ]
+            if any(may_share_a_card(belief, rival) for rival in rivals):
+                continue
+            belief = belief.ruling_out(
+                [rival.card for rival in rivals if rival.sure and rival.card != belief.card]
+            )
+        listed = belief.sure or (belief.confidence >= _LISTED_CONFIDENCE and belief.score >= _LISTED_SCORE)
+        if listed and not any(_same_card(belief, other) for other in cards):
             cards.append(belief)
     return cards
 
@@ -78,50 +86,15 @@ def _index_sizes(pyramid: Pyramid) -> Iterator[float]:
 
 
 def _of_usual_size(indices: list[Belief]) -> list[Belief]:
-    """Beside sure indices, a doubtful one of quite another size is a pip or part of a picture."""
-    sure = [belief.pose.length for belief in indices if belief.sure]
-    if not sure:
+    """Beside clear indices, one of quite another size is made of pips, or is part of a picture.
+
+    Perspective changes sizes too, so an index that the finder was also clear about may differ more.
+    """
+    clear = [belief for belief in indices if belief.confidence > _CLEAR and belief.score > _CLEAR_SCORE]
+    if not clear:
         return indices
-    usual = float(np.median(sure))
-    return [belief for belief in indices if belief.sure or 0.6 < belief.pose.length / usual < 1.6]
-
-
-def _paired(indices: list[Belief]) -> list[Belief]:
-    """Opposite corners of a card are two witnesses. Pair those that agree best first."""
-    pairs = [
-        (float(one.chances[:STRANGE] @ other.chances[:STRANGE]), one, other)
-        for one, other in combinations(indices, 2)
-        if _opposite(one, other)
-    ]
-    single, joined = list(indices), []
-    for agreement, one, other in sorted(pairs, key=lambda pair: -pair[0]):
-        if agreement >= _LEAST_AGREEMENT and one in single and other in single:
-            single.remove(one)
-            single.remove(other)
-            joined.append(_joined(one, other))
-    return joined + single
-
-
-def _opposite(one: Belief, other: Belief) -> bool:
-    length = (one.pose.length + other.pose.length) / 2
-    if math.cos(one.up - other.up) > -0.9 or abs(one.pose.length - other.pose.length) > 0.4 * length:
-        return False
-    offset = complex(other.pose.x - one.pose.x, other.pose.y - one.pose.y) / length * cmath.exp(-1j * one.up)
-    down, across = -offset.real, abs(offset.imag)
-    return 0.5 < down < 8 and across < 7 and (one.beside or across > 0.5)
-
-
-def _joined(one: Belief, other: Belief) -> Belief:
-    product = one.chances * other.chances
-    chances = product / product.sum()
-    best = int(chances.argmax())
-    # Both corners have the same lettering and the same blur, so they can be wrong together: together
-    # they at most halve the doubt of the better one.
-    clearer = max(one, other, key=lambda belief: belief.chances[best])
-    ceiling = (1 + clearer.chances[best]) / 2
-    return replace(
-        clearer, chances=chances * min(1, ceiling / chances[best]), score=max(one.score, other.score)
-    )
+    usual = float(np.median([belief.pose.length for belief in clear]))
+    return [belief for belief in indices if belief in clear or 0.6 < belief.pose.length / usual < 1.6]
 
 
 def _same_card(one: Belief, other: Belief) -> bool:
