@@ -136,15 +136,17 @@ def _film(box: Box[Panel], path: Path, parts: ExitStack, *, live: bool) -> None:
 def _narrate(box: Box[Panel]) -> Callable[[str], None]:
     """Troubles go to standard error too, since the display may be what is wrong."""
     told: set[str] = set()
+    say = box.panel.say if isinstance(box.panel, TerminalPanel) else click.echo
+    # In a terminal, the next picture of the display would erase a line that it did not know of.
+    warn = say if sys.stdout.isatty() and sys.stderr.isatty() else complain
 
     def tell_troubles(view: View) -> None:
         for trouble in view.troubles:
             if trouble not in told:
-                complain(trouble)
+                warn(trouble)
         told.clear()
         told.update(view.troubles)
 
-    say = box.panel.say if isinstance(box.panel, TerminalPanel) else click.echo
     if box.site and isinstance(box.panel, TerminalPanel):
         say(f"The phone page: {box.site.invite()[0]}")
     box.loop.on_view += [tell_troubles, Commentary(say).hear]
