@@ -13,6 +13,7 @@ from companion.table.shapes import Mask, Quad, contours, count, filled, mask_of,
 _MARGIN = 0.1  # for the error in an outline, and for a card's own shadow
 _BESIDE = 0.3
 _FINGERS = 0.04
+_HAND = 0.08  # a resting fingertip beside a card does not hold it for ever
 _OVERLAPS = 0.05
 _STRANGE_THING = 0.4
 _FACE_IN_VIEW = 0.85
@@ -96,7 +97,7 @@ class Grip:
         return any(share(body, face) > _OVERLAPS and count(body & fingers) > wrist for body in bodies)
 
     def _is_joined_to_an_arm(self, change: Change, face: Mask) -> bool:
-        scene, fingers = self._scene, _FINGERS * change.quads[0].area
+        scene, fingers = self._scene, (_HAND if self._patch.overdue else _FINGERS) * change.quads[0].area
         beside = self._hands & self._mask(change.quads, _BESIDE)
         if count(beside) < fingers:
             return False

@@ -63,11 +63,13 @@ class Patches:
         self._unseen |= area
         self._unjudged |= area
 
-    def due(self, card_px: float, *, last_chance: bool = False) -> Iterator[Patch]:
+    def due(self, card_px: float, waiting: Mask, *, last_chance: bool = False) -> Iterator[Patch]:
         """Each patch comes up once when it settles, and once more if it is still there when overdue."""
         scene = self._scene
         if cv2.hasNonZero(scene.moving):
             self.reconsider(widened(scene.moving, 2 * _GAP * card_px))
+            if count(waiting):  # the hand may let go of it without passing over it
+                self.reconsider(waiting & widened(scene.moving, card_px))
         patience = _SETTLED_S if last_chance else PATIENCE_S
         fresh: Mask = scene.now.changed & self._unseen & scene.still_for(_SETTLED_S)
         stale: Mask = scene.now.changed & self._unjudged & scene.still_for(patience)

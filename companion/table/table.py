@@ -106,7 +106,7 @@ class Table:
         scene, layout = self._scene, self._layout
         for patch in self._patches.vacated(layout):
             told += self._settle(patch, [], frame)
-        for patch in self._patches.due(self._card_px, last_chance=last_chance):
+        for patch in self._patches.due(self._card_px, self._waiting, last_chance=last_chance):
             if count(patch.area & scene.now.changed):
                 told += self._settle(
                     patch, self._looker.look(scene, layout, patch, *self._shots(frame)), frame
