@@ -108,7 +108,8 @@ class Match:
         dealer = event.seat if event.seat_sure else None
         if event.seat_sure and event.seat is None and now.dealer is not None:
             dealer = now.next_seated(now.dealer)
-        by_hand = self._scored_by_hand and not result.finished
+        dealt_again = event.seat is not None and event.seat == now.dealer
+        by_hand = self._scored_by_hand and not (result.finished or dealt_again)
         self._results.append(replace(result, summary="Scored by hand.") if by_hand else result)
         self._scored_by_hand = False
         self._fouls += self._ledger.notes.fouls

@@ -152,8 +152,27 @@ def other_games():
         yield "Scripts in a list", box
 
 
+def mishaps():
+    with Box(
+        Services(frame=lambda: None, decks=lambda: ["Blue"], deck=lambda: None, choose_deck=print)
+    ) as box:
+        box.tap("Menu")
+        box.pick("Deck")
+        yield "Taught decks", box
+        box.start("kazhuta")
+        box.tap("Result")
+        yield "With no camera", box
+        box.pick("Biju")
+        box.moves("p1 play AS")
+    with Box(store=box.umpire.store) as box:
+        yield "After a power cut", box
+        box.tap("Play", "Menu")
+        box.pick("Players", "Someone leaves")
+        yield "Someone leaves", box
+
+
 def screens(frame):
-    for tour in (setting_up(frame), kazhuta(), other_games()):
+    for tour in (setting_up(frame), kazhuta(), other_games(), mishaps()):
         for caption, box in tour:
             yield caption, box.panel.picture()
 

@@ -111,3 +111,10 @@ def test_a_draw_pressed_after_its_pair_was_laid_is_no_withheld_pair():
     umpire.desk.draw()
     assert referee(umpire.record()).fouls == []
     assert "p2 draw p3" in moves_of(umpire)
+
+
+def test_a_score_corrected_just_before_a_misdeal_does_not_make_it_a_round():
+    umpire = seated(moves="p1 play AS")
+    umpire.desk.score(0, 1)
+    umpire.desk.misdeal(1)
+    assert (umpire.view.match.number, scores_of(umpire)["Anu"]) == (1, 1)
