@@ -35,6 +35,12 @@ def _lies_on(upper: Landing, lower: Landing) -> int:
     """The weight of evidence: the upper card's indices show, and the lower one's are hidden by it."""
     if lower.covered or upper.covered:
         return lower.covered
+    if (
+        upper.way
+        and lower.way
+        and abs(upper.when.time - lower.when.time) > upper.when.slack + lower.when.slack
+    ):
+        return 0  # both were watched all the way in, which is surer than an outline under fingers
     over, under = upper.seen, lower.seen
     showing = sum(under.quad.holds(mark.centre, 0.85) for mark in over.marks)
     far_corner_hidden = len(under.marks) == 1 and over.quad.holds(

@@ -27,7 +27,7 @@ _CLOSE_READS = 6  # of one picture after another, once a card has been seen on i
 _READS_AFTER = 4
 _DIFFERENT = 0.04
 _AT_REST = 0.12
-_OVER_THE_PILE = 0.8
+_OVER_THE_PILE = 1.0
 _ON_ITS_WAY = 0.22
 _FAR_OUT = 0.5
 _WITHIN_A_LUNGE = 1.5
@@ -170,13 +170,17 @@ class Replay:
 
     def _timed(self, seen: Found, glimpse: Glimpse, rough: When, path: Sequence[_Step]) -> When:
         """Hands can hide most of a card long after it has landed, but one index is enough to time it."""
-        settled = [n for n, step in enumerate(path) if step.seen.quad.away_from(seen.quad) < _AT_REST]
+        stayed = [n + 1 for n, pair in enumerate(pairwise(path)) if _stayed(*pair, seen.quad)]
+        settled = stayed + [
+            n for n, step in enumerate(path) if step.seen.quad.away_from(seen.quad) < _AT_REST
+        ]
         coming = path[max(settled, default=-1) + 1 :]
         start = coming[0].glimpse.time + 1e-3 if coming else rough.since
         found = [self._first_sight(mark, glimpse, start, rough.since) for mark in seen.marks]
         at_rest = min((time for time in found if time is not None), default=math.inf)
         if at_rest > rough.time + rough.slack + _LUNGE_S / 2:
             at_rest = rough.time + rough.slack
+        at_rest = min([at_rest, *(path[n].glimpse.time for n in stayed)])
         return self._between(coming, seen.quad, at_rest, rough.since)
 
     def _first_sight(self, mark: Mark, glimpse: Glimpse, start: float, since: float) -> float | None:
@@ -201,6 +205,12 @@ class Replay:
                     )
             at_rest = min(at_rest, min((time for time in times if time >= latest - 1e-3), default=at_rest))
         return When(min(since, earliest), (earliest + at_rest) / 2, (at_rest - earliest) / 2)
+
+
+def _stayed(later: _Step, earlier: _Step, rest: Quad) -> bool:
+    """From the side, one index misplaces its card a little, but it does so alike each time."""
+    quad = earlier.seen.quad
+    return quad.away_from(later.seen.quad) < _AT_REST / 3 and quad.away_from(rest) < 2.5 * _AT_REST
 
 
 def _way(path: Sequence[_Step], rest: Quad) -> complex | None:
