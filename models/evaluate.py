@@ -20,7 +20,7 @@ from models.synth.scene import Scene
 
 CARD_PX = (150, 250)  # a 1080p camera over a table 110 to 65 cm wide
 PER_SCENE = 9
-_CONFIDENCE_BANDS = (0.6, 0.8, 0.9, 0.97, 0.99, 1.0)
+_CONFIDENCE_BANDS = (0.7, 0.8, 0.9, 0.97, 0.99, 1.0)
 
 Result = tuple[Card | None, Reading | None]  # what lay there, and what was read
 
@@ -29,15 +29,16 @@ def evaluate() -> None:
     """Measure the shipped weights on decks that were left out of training."""
     cv2.setNumThreads(1)
     packs = exams.drawn_packs()
-    for measure in (_reading, _outlining, _teaching):
-        random.seed(0)
-        np.random.seed(0)
-        measure(packs)
+    for harsh in (False, True):
+        print(f"\nThrough a {'harsh' if harsh else 'fair'} camera")
+        for measure in (_outlining, _reading, _teaching):
+            random.seed(0)
+            np.random.seed(0)
+            measure(packs, harsh)
 
 
-def _reading(packs: list[Pack]) -> None:
-    recogniser = Recogniser()
-    results = {pack.name: list(_read(recogniser, pack, rounds=2)) for pack in packs}
+def _reading(packs: list[Pack], harsh: bool) -> None:
+    results = {pack.name: list(_read(Recogniser(), pack, harsh, rounds=1)) for pack in packs}
     for name, of_pack in results.items():
         print(f"{name:18}{_summary(of_pack)}")
     everything = [result for of_pack in results.values() for result in of_pack]
@@ -47,12 +48,12 @@ def _reading(packs: list[Pack]) -> None:
         print(f"confidence {low} to {high}: {_share(sum(band), len(band))} right")
 
 
-def _outlining(packs: list[Pack]) -> None:
+def _outlining(packs: list[Pack], harsh: bool) -> None:
     recogniser, tally = Recogniser(), Counter[str]()
-    for pack in packs * 20:
+    for pack in packs * 15:
         sprites = [random.choice([pack.back, random.choice(pack.faces)[1]]) for _ in range(PER_SCENE)]
         card_px = random.uniform(*CARD_PX)
-        scene = exams.spread(sprites, card_px)
+        scene = exams.spread(sprites, card_px, harsh=harsh)
         outlines = recogniser.outlines(scene.picture, card_px=card_px * 0.9)
         tally["outlines"] += len(outlines)
         for corners, face_up in zip(scene.corners, scene.face_up, strict=True):
@@ -67,26 +68,28 @@ def _outlining(packs: list[Pack]) -> None:
     print(f"stray outlines: {tally['outlines'] - matched}")
 
 
-def _teaching(packs: list[Pack]) -> None:
+def _teaching(packs: list[Pack], harsh: bool) -> None:
     foreign = [
         exams.foreign_pack(script, pack)
-        for script, pack in zip(exams.FOREIGN_RANKS, packs[3::4], strict=True)
+        for script, pack in zip(exams.FOREIGN_RANKS, packs[2::4], strict=True)
     ]
     for pack in foreign:
-        print(f"{pack.name:10} before  {_summary(list(_read(Recogniser(), pack, rounds=1)))}")
+        print(f"{pack.name:10} before  {_summary(list(_read(Recogniser(), pack, harsh, rounds=1)))}")
         pictures, start = exams.laid_out(pack), time.process_time()
         deck = teach_deck(pictures).deck
         print(f"{pack.name:10} took {time.process_time() - start:.0f} s to teach")
-        print(f"{pack.name:10} after   {_summary(list(_read(Recogniser(deck=deck), pack, rounds=5)))}")
+        print(f"{pack.name:10} after   {_summary(list(_read(Recogniser(deck=deck), pack, harsh, rounds=3)))}")
 
 
-def _read(recogniser: Recogniser, pack: Pack, *, rounds: int) -> Iterator[Result]:
+def _read(recogniser: Recogniser, pack: Pack, harsh: bool, *, rounds: int) -> Iterator[Result]:
     for _ in range(rounds):
         shuffled = random.sample(pack.faces, len(pack.faces))
         for start in range(0, len(shuffled), PER_SCENE):
             cards, sprites = zip(*shuffled[start : start + PER_SCENE], strict=True)
             yield from _marked(
-                recogniser, exams.spread([*sprites, props.clutter()], random.uniform(*CARD_PX)), cards
+                recogniser,
+                exams.spread([*sprites, props.clutter()], random.uniform(*CARD_PX), harsh=harsh),
+                cards,
             )
 
 

@@ -56,8 +56,8 @@ def foreign_pack(script: str, drawn: Pack) -> Pack:
     return Pack(script, cards + drawn.faces[len(DECK) :], drawn.back)
 
 
-def spread(sprites: list[Sprite], card_px: float) -> Scene:
-    """Separate cards at any angle on any table, through any of the training's bad cameras."""
+def spread(sprites: list[Sprite], card_px: float, *, harsh: bool) -> Scene:
+    """Separate cards at any angle on any table. A harsh camera is any of training's bad ones."""
     columns = int(np.ceil(np.sqrt(len(sprites))))
     pitch = 1.3 * HEIGHT_PX
     table = Table(props.table(round(columns * pitch)))
@@ -65,6 +65,8 @@ def spread(sprites: list[Sprite], card_px: float) -> Scene:
         at = (np.array(divmod(number, columns)) + np.random.uniform(0.48, 0.52, 2)) * pitch
         table.lay(sprite, pose((sprite.picture.shape[1] / 2, HEIGHT_PX / 2), at, uniform(0, 360), 1))
     table.light()
+    if not harsh:
+        return camera.fair_photograph(table.scene(), scale=card_px / HEIGHT_PX)
     return camera.photograph(table.scene(), scale=card_px / HEIGHT_PX, detail_px=0.14 * card_px)
 
 

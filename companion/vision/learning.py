@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from companion.cards import Card, Rank
-from companion.vision.alphabet import GLYPHS, NOT_AN_INDEX, SUITS
+from companion.vision.alphabet import GLYPHS, NOT_AN_INDEX, STRANGE, SUITS
 from companion.vision.beliefs import chances_of, softmax
 from companion.vision.decks import Sample
 from companion.vision.inputs import CROP_INDEX_PX, Pose, upright_crop
@@ -18,6 +18,8 @@ _PENALTY = 2e-4
 _MOMENTUM = 0.9
 _PATCH_PX = 72
 _RANKS = len(Rank)
+# One index in sixteen had a strange letter in training; on a taught deck they all may.
+_STRANGE_LOG_ODDS = np.log(16) * np.isin(GLYPHS, STRANGE)
 
 
 def fit(networks: Networks, samples: Sequence[Sample]) -> np.ndarray:
@@ -33,7 +35,7 @@ def fit(networks: Networks, samples: Sequence[Sample]) -> np.ndarray:
 def taught_meaning(weights: np.ndarray, answers: Answers) -> np.ndarray:
     """The network still judges whether a crop is an index; the deck says which."""
     logits = answers.features @ weights[:-1] + weights[-1]
-    nothing = softmax(answers.glyph)[:, GLYPHS.index(NOT_AN_INDEX)]
+    nothing = softmax(answers.glyph + _STRANGE_LOG_ODDS)[:, GLYPHS.index(NOT_AN_INDEX)]
     ranks = softmax(logits[:, :_RANKS]) * (1 - nothing[:, None])
     return chances_of(ranks[:, 1:], softmax(logits[:, _RANKS:]), ranks[:, Rank.JOKER], nothing)
 
@@ -68,7 +70,9 @@ def _view(patch: np.ndarray, random: np.random.Generator) -> np.ndarray:
     across, down = 0.1 + 2.2 * random.random(2) * random.random()
     side = round(_PATCH_PX * random.uniform(0.5, 1))
     far = cv2.resize(cv2.GaussianBlur(patch, (0, 0), across, sigmaY=down), (side, side))
-    lit = 255 * (far / 255) ** random.uniform(0.7, 1.4) * random.uniform(0.7, 1, 3)
+    colour = min(1, random.uniform(0, 2.5))
+    faded = colour * far + (1 - colour) * far.mean(axis=2, keepdims=True)
+    lit = 255 * (faded / 255) ** random.uniform(0.7, 1.4) * random.uniform(0.7, 1, 3)
     noisy = np.clip(lit + random.normal(0, random.uniform(1, 9), far.shape), 0, 255).astype(np.uint8)
     pose = Pose(side / 2, side / 2, -np.pi / 2, CROP_INDEX_PX * side / _PATCH_PX)
     return upright_crop(noisy, pose.nudged(*random.normal(0, (0.03, 0.03, 0.08, 0.06))))

@@ -46,7 +46,9 @@ def _thumbnail(card: Picture, shrink: float) -> np.ndarray:
 
 
 def _unit_rows(pictures: np.ndarray) -> np.ndarray:
-    """Each channel is taken relative to its own mean, so that the lamp's colour does not count."""
-    rows = (pictures / (pictures.mean(axis=(1, 2), keepdims=True) + 1)).reshape(len(pictures), -1)
+    """Each pixel is taken relative to its surroundings, so that the lamp and shadows do not count."""
+    rows = np.array(
+        [(picture / (cv2.GaussianBlur(picture, (0, 0), 2.5) + 4)).ravel() for picture in pictures]
+    )
     rows -= rows.mean(axis=1, keepdims=True)
     return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6))

@@ -30,7 +30,7 @@ class Recogniser:
         """Each face-up card once, whatever its size."""
         pyramid = Pyramid(picture)
         indices = with_pips(self._networks, pyramid, all_indices(self._reader, pyramid))
-        outlines = cache(partial(outlines_at_any_scale, self._networks, pyramid))
+        outlines = cache(partial(self.outlines, picture))
         if self._deck and self._deck.has_jokers:
             indices = self._deck.with_jokers(pyramid, outlines(), indices)
         cards = cards_among(indices)

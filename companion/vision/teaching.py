@@ -74,7 +74,10 @@ def teach_deck(pictures: Sequence[Picture]) -> Lesson:
         cards += [flattened(pyramid, outline) for outline in layout]
         face_up += [outline.face_up for outline in layout]
     indices = _corner_indices(networks, cards)
-    names = _in_order(indices[: len(DECK)]) + [JOKER if up else None for up in face_up[len(DECK) :]]
+    names = _in_order(indices[: len(DECK)]) + [JOKER] * (len(cards) - len(DECK))
+    # Only the last can be the back, however much a joker with no index may look like one.
+    if len(cards) > len(DECK) and not face_up[-1]:
+        names[-1] = None
     samples = tuple(
         Sample(name, card, tuple(belief.pose for belief in found if name))
         for name, card, found in zip(names, cards, indices, strict=True)

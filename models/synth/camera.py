@@ -36,6 +36,13 @@ def photograph(scene: Scene, *, scale: float, detail_px: float, flattest: float 
     )
 
 
+def fair_photograph(scene: Scene, *, scale: float) -> Scene:
+    """As the box should see it: in focus, lit, and at most 35° off vertical."""
+    scene = rescaled(scene, scale, scale * uniform(0.82, 1))
+    picture = _exposed(_blurred(scene.picture, "soft", 20), dim=False)
+    return replace(scene, picture=_encoded(picture, rough=False))
+
+
 def _quarter_turned(scene: Scene) -> Scene:
     def turn(points: np.ndarray) -> np.ndarray:
         return np.stack([scene.picture.shape[0] - points[..., 1], points[..., 0]], axis=-1)
