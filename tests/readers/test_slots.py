@@ -277,3 +277,12 @@ def test_a_match_may_begin_after_the_deal():
     felt.draw(1)
     felt.lay(1, "5D", PILE)
     assert felt.lines == OPENING
+
+
+def test_a_snap_that_hides_the_top_discard_is_no_take(felt):
+    top, arm = felt.lying[-1], felt.arm(3)
+    felt.lift(arm, felt.slots.pop((3, 1)))
+    felt.wait(0.6)
+    felt.lift(arm, top)
+    felt.put(arm, "5S", PILE)
+    assert since_opening(felt) == "p3 snap 1 5S"

@@ -183,3 +183,11 @@ def test_a_collector_whose_arm_passes_over_the_waste_has_still_picked_up(felt):
     felt.umpire.see(Paused(felt.time, arm, waste.pose.centre, 0.0, on=waste.id))
     felt.leave(arm)
     assert felt.lines.endswith("p3 play 2C; p2 collect")
+
+
+def test_a_collector_may_lead_a_card_just_picked_up_without_leaving_the_picture(felt):
+    arm = felt.arm(1)
+    felt.lift(arm, *felt.play("1 4H, 2 2C"))
+    felt.wait(1.4)
+    felt.put(arm, "4H", 0j)
+    assert felt.lines.endswith("p2 play 2C; p1 collect; p1 play 4H")

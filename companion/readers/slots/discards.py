@@ -61,15 +61,26 @@ class Discards:
         if lift and old and any(card.id == old.face.id for card in lift.removed.cards):
             self._lift = None
         elif not old or not old.lying or face.card == JOKER:
-            return bool(
-                lift and arm == lift.removed.arm and abs(face.time - lift.removed.time) < UNCOVERED_SECONDS
-            )
+            return self._was_uncovered(face, arm)
         elif old is not top and any(
             seat in self.draws.holds for seat in self.reader.seats(arm, face.lying.pose.centre)[:1]
         ):
             return False
         old.face = replace(old.face, lying=replace(old.face.lying, id=face.id))
         return True
+
+    def _was_uncovered(self, face: Face, arm: Arm | None) -> bool:
+        """One face gave way to another: it lay beneath, unless this arm had a card to cover it with."""
+        lift = self._lift
+        if not lift or abs(face.time - lift.removed.time) > UNCOVERED_SECONDS:
+            return False
+        seat = self.reader.seats(arm, face.lying.pose.centre)[0]
+        refused = lift.throw is not None and self.pile.went_back(lift.throw)
+        same_arm = (arm and arm.id) == (lift.removed.arm and lift.removed.arm.id)
+        if same_arm and not refused and (self._has_gap(seat, face) or seat in self.draws.holds):
+            self._lift = None
+            return False
+        return same_arm
 
     def _returns_take(self, face: Face, seats: tuple[int, ...]) -> bool:
         """Only the rightful taker, seen for sure, can throw a card back: anything else undoes the take."""

@@ -19,6 +19,7 @@ SWEEP_SECONDS = 3.0  # by when swept cards have got to where they are going
 ARMLESS_SWEEP_SECONDS = 1.0
 UNSEEN_DEAL_SECONDS = 15.0  # the least that a shuffle and a deal out of view can take
 PUTTING_DOWN_SECONDS = 0.1
+PUSH_SECONDS = 0.8
 BY_TRICK_LENGTHS = 2.0
 MOST_HELD_GESTURES = 400
 
@@ -178,6 +179,8 @@ class TricksReader(Reader):
         sweep = self._sweep
         if not sweep or not face.card or (arm and sweep.arm and arm.id != sweep.arm.id):
             return False
+        if self._middle.round.collector in sweep.seats and face.time - sweep.time > PUSH_SECONDS:
+            return False  # the collector leads a card just picked up, without leaving the picture
         played = next((played for played in sweep.cards if played.face.card == face.card), None)
         if played:
             played.face = replace(played.face, lying=replace(played.face.lying, id=face.id))
