@@ -37,7 +37,7 @@ def may_share_a_card(one: Belief, other: Belief) -> bool:
 
 def with_pips(networks: Networks, pyramid: Pyramid, indices: list[Belief]) -> list[Belief]:
     """Blur makes a small ♠ a ♣. Most indices have a pip in view, but an ace, two or three does not."""
-    helped = {}
+    helped: dict[Belief, Belief] = {}
     for pair in _pairs(indices):
         rank = pair[0].card.rank
         if rank in _PIP_HEIGHTS and rank == pair[1].card.rank and not pair[0].beside:

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, JpegImagePlugin, UnidentifiedImageError
 
 from companion.errors import CompanionError
 from companion.frames import Picture
 
 MOST_MEGAPIXELS = 100
+_MOST_BYTES = 800_000_000  # 100 megapixels, uncompressed, in four channels of 16 bits
+_JPEG_HEADER_BYTES = 12_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF")
 _HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 _TOO_BIG = f"the picture is over {MOST_MEGAPIXELS} megapixels: shrink it first"
@@ -21,7 +23,7 @@ def load_picture(path: str | Path) -> Picture:
     """Upright, in 8-bit colour. Transparent parts become white."""
     try:
         with Path(path).open("rb") as file:
-            return _read(file if file.seekable() else io.BytesIO(file.read()), str(path))
+            return _read(file if file.seekable() else io.BytesIO(file.read(_MOST_BYTES + 1)), str(path))
     except OSError as error:
         raise CompanionError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
 
@@ -32,9 +34,12 @@ def decode_picture(data: bytes, name: str) -> Picture:
 
 
 def _read(file: IO[bytes], name: str) -> Picture:
-    head = file.read(12)
+    if file.seek(0, io.SEEK_END) > _MOST_BYTES:
+        raise CompanionError(f"{name}: the file is over {_MOST_BYTES // 1_000_000} MB, too big for a picture")
     file.seek(0)
+    head = file.read(12)
     try:
+        _find_jpeg_header(file)
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
             if image.width * image.height > MOST_MEGAPIXELS * 1e6:
                 raise CompanionError(f"{name}: {_TOO_BIG}")
@@ -46,6 +51,15 @@ def _read(file: IO[bytes], name: str) -> Picture:
         raise CompanionError(f"{name}: {_why_unknown(head)}") from None
     except (OSError, ValueError, SyntaxError, EOFError):
         raise CompanionError(f"{name}: the picture is damaged or cut short") from None
+
+
+def _find_jpeg_header(file: IO[bytes]) -> None:
+    """Pillow would search a broken JPEG to its end, a byte at a time, so try it on the start alone."""
+    file.seek(0)
+    start = file.read(_JPEG_HEADER_BYTES)
+    file.seek(0)
+    if start.startswith(b"\xff\xd8\xff") and len(start) == _JPEG_HEADER_BYTES:
+        JpegImagePlugin.JpegImageFile(io.BytesIO(start)).close()
 
 
 def _why_unknown(head: bytes) -> str:

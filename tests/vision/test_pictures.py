@@ -82,3 +82,20 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
         load_picture(tmp_path / "gone.jpg")
     with pytest.raises(CompanionError, match="is a directory"):
         load_picture(tmp_path)
+
+
+def test_a_huge_file_is_refused_by_its_size(tmp_path):
+    with (tmp_path / "huge.jpg").open("wb") as file:
+        file.write(b"\xff\xd8\xff")
+        file.truncate(900_000_000)
+    with pytest.raises(CompanionError, match="over 800 MB"):
+        load_picture(tmp_path / "huge.jpg")
+
+
+def test_a_jpeg_is_searched_for_its_header_only_near_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.vision.pictures._JPEG_HEADER_BYTES", 1000)
+    flag().save(tmp_path / "flag.jpg")
+    jpeg = (tmp_path / "flag.jpg").read_bytes()
+    assert decode_picture(jpeg + bytes(5000), "long.jpg").shape == (32, 64, 3)
+    with pytest.raises(CompanionError, match="damaged"):
+        decode_picture(jpeg[:20] + bytes(5000) + jpeg[20:], "junk.jpg")
