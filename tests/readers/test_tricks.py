@@ -191,3 +191,10 @@ def test_a_collector_may_lead_a_card_just_picked_up_without_leaving_the_picture(
     felt.wait(1.4)
     felt.put(arm, "4H", 0j)
     assert felt.lines.endswith("p2 play 2C; p1 collect; p1 play 4H")
+
+
+def test_a_strike_on_a_lead_that_was_missed_is_not_out_of_turn(felt):
+    felt.play("2 9C")
+    felt.take(1)
+    assert felt.fouls == []
+    assert felt.lines.endswith("p2 play 9C; p1 collect")

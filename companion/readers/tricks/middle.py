@@ -179,11 +179,13 @@ class Middle:
         else:
             self.cards = [played for played in self.cards if played not in swept]
 
-    @staticmethod
-    def _is_trick_of_refused_cards(sweep: Sweep, standing: list[Played]) -> bool:
+    def _is_trick_of_refused_cards(self, sweep: Sweep, standing: list[Played]) -> bool:
+        """The lead was missed. A card that is only taken back goes to its owner."""
         if not sweep.cards or standing:
             return False
-        return len({played.seat for played in sweep.cards}) > 1
+        owners = {played.seat for played in sweep.cards}
+        by_another = len(sweep.seats) <= 2 and owners.isdisjoint(sweep.seats)
+        return len(owners) > 1 or by_another or self.waste.is_at(sweep.left_on)
 
     def _is_take_back(self, played: Played, sweep: Sweep, standing: list[Played]) -> bool:
         if played is not standing[-1] or self.round.collector in sweep.seats[:1]:
@@ -238,8 +240,10 @@ class Middle:
 
     def _end_trick(self, sweep: Sweep) -> Reports:
         yield from self.play_left_lying()
-        if not self.round.complete and all(
-            p.seat != self._after_turn() and p in sweep.cards for p in self.refused
+        if (
+            self.round.trick.plays
+            and not self.round.complete
+            and all(p.seat != self._after_turn() and p in sweep.cards for p in self.refused)
         ):
             yield from self._give_to_turn()
         refused, last, collector = self.refused, self.round.trick.plays[-1:], self.round.collector

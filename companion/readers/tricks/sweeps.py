@@ -65,6 +65,8 @@ class Waste:
 
     def _pick_up(self, sweep: Sweep, round_: KazhutaRound, towards: tuple[int, ...], struck: bool) -> Event:
         rightful = [fate.seat for fate in round_.trick.fates(trust=True)] if round_.trick.plays else []
+        if not round_.trick.plays and round_.turn in sweep.seats and not self.is_at(sweep.left_on):
+            rightful = [round_.turn]  # whose lead was missed
         if agreed := [seat for seat in (*sweep.seats, *towards) if seat in rightful]:
             # Whoever pushes a trick across to its collector has not picked it up.
             sure = agreed[0] in sweep.seats[:2] or round_.collector is not None
@@ -78,6 +80,8 @@ class Waste:
 
     def _missed_strike(self, sweep: Sweep, round_: KazhutaRound) -> bool:
         """A short trick of one suit was struck by a card that was missed, if its winner carries it off."""
+        if not round_.trick.plays and round_.turn in sweep.seats:
+            return not sweep.left_on
         unsure_who_is_in = round_.counts.lost and len(sweep.cards) > 1
         return self._led_highest(sweep) and not sweep.left_on and not unsure_who_is_in
 
