@@ -27,6 +27,7 @@ _SMALLEST = 0.12  # squared
 _HAND = 1.8  # squared; more than a card or two
 _UNSEEN_SLEEVE = 1.0
 _PEEPING = 0.5  # fingers no further in than this are doing nothing
+_ONE_FOREARM = 1.3
 _WRIST_GAP = 0.5  # crossings of the edge that are closer than this are one arm's
 _FINGERTIPS = 0.15
 _LATELY_S = 0.45
@@ -106,6 +107,9 @@ def _middle(mask: Mask) -> complex:
 
 def _entries(scene: Scene, crossing: Mask, card_px: float) -> list[complex]:
     """The widest first. Shadows count only when nothing else crosses, as a table-coloured hand may."""
+    x, y, width, height = cv2.boundingRect(crossing)
+    if max(width, height) < _ONE_FOREARM * card_px:
+        return [complex(x + (width - 1) / 2, y + (height - 1) / 2)]
     pixels = cv2.findNonZero(crossing).reshape(-1, 2).astype(int)
     xs, ys = pixels.T
     solid = shadowed(scene.now.picture[ys, xs], scene.table[ys, xs]) == 0

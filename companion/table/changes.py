@@ -12,6 +12,7 @@ from companion.table.shapes import (
     Image,
     Mask,
     Quad,
+    box_of,
     count,
     differs,
     mask_of,
@@ -76,11 +77,13 @@ class Explanation:
         bare = ~differs(self._scene.now.picture, self._layout.bare, limit) & self._changed
         arrivals = [seen.quad for seen in strangers if seen.outlined or self._index_is_new(seen)]
         arrivals += [change.seen.quad for change in moved if change.seen]
+        left, top, right, bottom = box_of(self._patch.area)
+        middle, reach = complex(left + right, top + bottom) / 2, abs(complex(right - left, bottom - top)) / 2
         gone: list[Placed] = []
         for card in reversed(self._layout.cards):
-            face = self._mask(card.quad.grown(-0.03))
-            if card in self.same.values():
+            if card in self.same.values() or abs(card.quad.centre - middle) > reach + card.quad.length:
                 continue
+            face = self._mask(card.quad.grown(-0.03))
             if self._shows_through(card):
                 gone.append(card)
             if card in gone or share(self._changed & self._patch.area, face) < _TOUCHED:

@@ -61,14 +61,13 @@ def _same_name(seen: Found, card: Placed, changed: Mask) -> bool:
 
 def _same_index(seen: Found, card: Placed, changed: Mask, inked: Mask) -> bool:
     """However it reads now, an index where nothing has changed belongs to the card that was there."""
-    if not seen.reading or all(index_changed(mark, inked) for mark in seen.marks):
+    there = same_pose(seen.quad, card.quad) or any(
+        _on_the_spot(a, b, card) for a in seen.marks for b in card.marks
+    )
+    if not there or not seen.reading or all(index_changed(mark, inked) for mark in seen.marks):
         return False
     both_sure = seen.reading.sure and card.reading and card.reading.sure
-    if both_sure and (seen.is_certain or _changed(seen.quad, changed) > _UNTOUCHED):
-        return False
-    return same_pose(seen.quad, card.quad) or any(
-        _on_the_spot(new, old, card) for new in seen.marks for old in card.marks
-    )
+    return not (both_sure and (seen.is_certain or _changed(seen.quad, changed) > _UNTOUCHED))
 
 
 def _misread(seen: Found, card: Placed) -> bool:

@@ -40,7 +40,7 @@ _SPECK = 0.03
 _PART_OF_A_CARD = 0.2
 _RIM = 0.6  # no card lies wholly this near the picture's edge
 _BY_THE_EDGE = 1.6
-_JOINED = 0.45  # the most of its outline that a settled patch may share with what still moves
+_JOINED = 0.2  # the most of its outline that a settled patch may share with what still moves
 _JOINED_AT_LAST = 1.5
 _SMALLEST_CARD_PX = 6
 

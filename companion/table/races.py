@@ -141,7 +141,9 @@ class Replay:
 
     def _is_a_misread(self, path: Sequence[_Step], shown: Sequence[Landing]) -> bool:
         """Blur can give one card two names: the one that is seen less goes."""
-        if not any(step.seen.is_credible for step in path):
+        if not any(step.seen.marks[0].reading.sure for step in path) and len(path) < 3:
+            return True
+        if any(self._takes_turns(path, one) for one in shown):
             return True
         glimpse, seen = path[0]
         for other in self._paths.values():
@@ -151,6 +153,16 @@ class Replay:
                 return True
         beside = any(step.glimpse is glimpse for one in shown for step in self._paths.get(one.seen.name, ()))
         return len(path) == 1 and not beside and any(same_pose(seen.quad, one.seen.quad) for one in shown)
+
+    def _takes_turns(self, path: Sequence[_Step], shown: Landing) -> bool:
+        """Whether both names came the same way, and were never seen apart."""
+        way = _way(path, shown.seen.quad)
+        if not way or not shown.way or alignment(way, shown.way) < 0.9:
+            return False
+        theirs = self._paths[shown.seen.name]
+        return not any(
+            a.glimpse is b.glimpse and not same_pose(a.seen.quad, b.seen.quad) for a in path for b in theirs
+        )
 
     def _went_away(self, last: Found, top: Landing) -> bool:
         after = self._pile.between(top.when.time, self._scene.now.time, _READS_AFTER + 2)[1:-1]

@@ -18,6 +18,7 @@ Mask: TypeAlias = NDArray[np.uint8]  # 255 inside, 0 outside
 Contour: TypeAlias = NDArray[Any]
 
 _SUBPIXEL_BITS = 3
+_SUBPIXELS = 1 << _SUBPIXEL_BITS
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,8 @@ class Quad:
 
     @property
     def corners(self) -> list[complex]:
-        return [self.at(x, y) for x, y in ((-1, 1), (1, 1), (1, -1), (-1, -1))]
+        top, bottom = self.centre + self.up, self.centre - self.up
+        return [top - self.right, top + self.right, bottom + self.right, bottom - self.right]
 
     def at(self, rightwards: float, upwards: float) -> complex:
         return self.centre + rightwards * self.right + upwards * self.up
@@ -109,8 +111,8 @@ def despeckled(mask: Mask) -> Mask:
 def mask_of(quads: Iterable[Quad], like: Image) -> Mask:
     mask = np.zeros(like.shape[:2], np.uint8)
     for quad in quads:
-        corners = np.rint(as_array(quad.corners) * 2**_SUBPIXEL_BITS).astype(np.int32)
-        cv2.fillConvexPoly(mask, corners, (255,), shift=_SUBPIXEL_BITS)
+        corners = [(round(c.real * _SUBPIXELS), round(c.imag * _SUBPIXELS)) for c in quad.corners]
+        cv2.fillConvexPoly(mask, np.array(corners, np.int32), (255,), shift=_SUBPIXEL_BITS)
     return mask
 
 
@@ -160,7 +162,12 @@ def depth_of(contour: Contour, like: Image) -> int:
 
 
 def differs(a: Image, b: Image, by: int) -> Mask:
-    return ~as_mask(cv2.inRange(cv2.absdiff(a, b), np.zeros(3), np.full(3, float(by))))
+    return ~as_mask(cv2.inRange(cv2.absdiff(a, b), _grey(0), _grey(by)))
+
+
+@cache
+def _grey(level: int) -> Image:
+    return np.full(3, float(level))
 
 
 @cache
