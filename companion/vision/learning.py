@@ -18,6 +18,7 @@ _PENALTY = 2e-4
 _MOMENTUM = 0.9
 _PATCH_PX = 72
 _RANKS = len(Rank)
+_DECISIVE_DOUBT, _MOST_DISCOUNT = 0.1, 0.125
 # One index in sixteen had a strange letter in training; on a taught deck they all may.
 _STRANGE_LOG_ODDS = np.log(16) * np.isin(GLYPHS, STRANGE)
 
@@ -36,8 +37,12 @@ def taught_meaning(weights: np.ndarray, answers: Answers) -> np.ndarray:
     """The network still judges whether a crop is an index; the deck says which."""
     logits = answers.features @ weights[:-1] + weights[-1]
     nothing = softmax(answers.glyph + _STRANGE_LOG_ODDS)[:, GLYPHS.index(NOT_AN_INDEX)]
-    ranks = softmax(logits[:, :_RANKS]) * (1 - nothing[:, None])
-    return chances_of(ranks[:, 1:], softmax(logits[:, _RANKS:]), ranks[:, Rank.JOKER], nothing)
+    ranks, suits = softmax(logits[:, :_RANKS]), softmax(logits[:, _RANKS:])
+    # What is not an index seldom matches one taught card decisively, so such a match counts for being one.
+    discount = np.clip((1 - ranks.max(axis=1) * suits.max(axis=1)) / _DECISIVE_DOUBT, _MOST_DISCOUNT, 1)
+    nothing = nothing * discount / (nothing * discount + 1 - nothing)
+    ranks *= 1 - nothing[:, None]
+    return chances_of(ranks[:, 1:], suits, ranks[:, Rank.JOKER], nothing)
 
 
 def views_of(networks: Networks, samples: Sequence[Sample], *, seed: int) -> tuple[list[Card], Answers]:
