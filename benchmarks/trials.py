@@ -187,7 +187,8 @@ def _rounds(header: Header, events: Sequence[Event]) -> Iterator[_Ruled]:
                 ),
             )
             start = at + 1
-        match.apply(event, at)
+        with suppress(CompanionError):  # as acted out, a race may leave a `play-on` with no foul
+            match.apply(event, at)
 
 
 def _text(event: Event) -> str:
