@@ -42,7 +42,9 @@ class Explanation:
         strangers = [seen for seen in found if seen not in self.same and self._is_credible(seen)]
         gone = self._gone(strangers, moved)
         came = self._came(strangers, gone, moved)
-        changes = [change for change in moved + self._paired(came, gone) if self._is_here(change)]
+        changes = moved + self._paired(came, gone)
+        here = [change for change in changes if self._is_here(change)]
+        changes = [change for change in changes if change in here or _came_with(change, here)]
         slid = [quad for card, now in self.dragged.items() for quad in (card.quad, now)]
         self.grip = Grip(scene, layout, patch, changes, slid)
 
@@ -205,3 +207,10 @@ class Explanation:
             spare, unseen_backs = ([c for c in cards if c is not card] for cards in (spare, unseen_backs))
             changes.append(Change(seen, card))
         return changes + [Change(None, card) for card in spare]
+
+
+def _came_with(change: Change, others: Sequence[Change]) -> bool:
+    """On a heap, two cards laid together can change spots that lie too far apart to be one patch."""
+    new = [other.seen.quad for other in others if other.seen and not other.card]
+    seen = change.seen
+    return bool(seen and seen.marks and not change.card and any(seen.quad.overlap(q) > _TOUCHED for q in new))
