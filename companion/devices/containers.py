@@ -20,6 +20,7 @@ _VIDEO = re.compile(
     | RIFF.{4}AVI | \x1a\x45\xdf\xa3                      # AVI; Matroska, WebM
     | G.{187}G.{187}G | .{4}G.{191}G.{191}G               # MPEG transport streams
     | \x00{2,3}\x01                                       # MPEG program stream; bare H.264, H.265
+    | (?=.{0,7}\x00).*\x00\x00\x01\xba                    # one behind a recorder's own binary header
     | \x30\x26\xb2\x75 | \x06\x0e\x2b\x34                 # WMV; MXF
     | FLV\x01 | OggS | GIF8 | DKIF | YUV4MPEG2
     """,

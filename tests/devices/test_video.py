@@ -1,3 +1,4 @@
+import io
 import struct
 
 import cv2
@@ -6,6 +7,7 @@ import pytest
 
 from companion.devices import film as film_module
 from companion.devices.camera import CameraError, make_frame
+from companion.devices.containers import fault_of
 from companion.devices.film import Film
 from companion.devices.video import VideoFile
 from companion.errors import CompanionError
@@ -124,3 +126,9 @@ def test_a_film_stops_before_it_fills_the_disk(tmp_path, monkeypatch):
 def test_a_film_never_replaces_a_file(tmp_path):
     with pytest.raises(CompanionError, match="already exists"):
         Film(write_video(tmp_path / "a.mp4"))
+
+
+def test_a_program_stream_is_a_video_behind_a_recorders_header_but_not_behind_text():
+    pack = bytes.fromhex("000001ba44000400")
+    assert fault_of(io.BytesIO(b"DVR1" + bytes(60) + pack)) is None
+    assert fault_of(io.BytesIO(b"#EXTM3U\nelsewhere.ts\n" + pack)) == "is not a video"
