@@ -81,8 +81,13 @@ class Looker:
         for shape in odd:
             if not any(shape.overlap(quad) > 0.8 for quad in cards):
                 with sight.expecting(shape.length):
-                    return self._look(scene, layout, patch, [shape], (small, full))
-        return found
+                    found = self._look(scene, layout, patch, [shape], (small, full))
+                break
+        return [seen for seen in found if not self._may_be_the_cloth(seen)]
+
+    def _may_be_the_cloth(self, seen: Found) -> bool:
+        """Until an index has been read, any pale patch that a hand uncovers may pass for a face."""
+        return seen.face_up and not (seen.marks or self.sight.knows_indices) and seen.outlined < _UNAIDED
 
     def _look(
         self, scene: Scene, layout: Layout, patch: Patch, shapes: list[Quad], shots: tuple[Shot, Shot]

@@ -24,6 +24,7 @@ from companion.rules.match import Match
 from companion.umpire.allowances import Allowances
 from companion.umpire.book import Book
 from companion.umpire.journal import Line, Mark
+from companion.umpire.misgivings import doubtful_turn
 
 ReadAgain: TypeAlias = Callable[[bytes], Reading | None]
 
@@ -65,6 +66,9 @@ class Follower:
                 if (event := self._as_read_again(line)) != line.event:
                     with self._book.writing():
                         sheet.amend(line.id, event, by_camera=True)
+        if line := doubtful_turn(sheet):
+            with self._book.writing():
+                sheet.amend(line.id, replace(line.event, seat_sure=False), by_camera=True)
 
     def _match(self) -> Match:
         return self._book.sheet.match

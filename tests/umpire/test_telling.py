@@ -1,11 +1,13 @@
 import json
 from dataclasses import asdict
 
+from companion.rules.match import referee
 from companion.umpire.telling import NO, YES
 from companion.umpire.view import Manner
 from tests.umpire.helpers import FALSE_STRIKE, PLAYED_ON, gestures_of, scores_of, seated, typed, watched
 
 UNSURE_STRIKE = FALSE_STRIKE.replace("5H", "5H?")
+OPENING = "p1 play AS; p2 play 5S; p3 play 3S; clear; p1 play 2D"
 SHOWDOWN = (
     "p1 draw; p1 discard 4H; p2 draw; p2 discard 9C; p3 draw; p3 discard 2D;"
     "p1 show KS 9S 9H 8S; p2 show AS AH AD 2S; p3 show 5S 5H 5D 6S"
@@ -84,3 +86,14 @@ def test_cards_that_were_picked_up_are_named_nowhere_until_the_round_is_over():
     assert not any(card in text for card in ("5H", "5♥", "AS", "A♠"))
     umpire.desk.next_round(1)
     assert "5♥" in json.dumps(asdict(umpire.view), ensure_ascii=False)
+
+
+def test_a_card_out_of_turn_is_only_a_doubt_once_the_camera_has_slipped():
+    early_card = gestures_of("p3 play 9D")
+
+    def fouls(first_trick):
+        umpire = watched(seated(moves=first_trick), early_card)
+        return [foul.kind for foul in referee(umpire.record()).fouls]
+
+    assert fouls(OPENING) == ["out-of-turn"]
+    assert fouls(OPENING.replace("3S", "?")) == []
