@@ -18,7 +18,7 @@ from companion.sim.scene import Scene
 from companion.sim.setting import FULL_HD, Mess, Staging
 from companion.table.evidence import read_again
 from companion.table.table import Table
-from companion.umpire.umpire import Umpire
+from companion.umpire.recording import record_of
 from companion.vision.recogniser import Recogniser
 
 RACES = 200
@@ -33,16 +33,7 @@ CAMERAS = {
 
 
 def watched_record(scene: Scene, recogniser: Recogniser) -> str:
-    table, umpire = Table(recogniser), Umpire(read_again=partial(read_again, recogniser))
-    umpire.start(scene.header)
-    for frame in scene.camera():
-        for gesture in table.see(frame):
-            umpire.see(gesture)
-        umpire.tick(frame.time)
-    for gesture in table.finish():
-        umpire.see(gesture)
-    umpire.finish()
-    return umpire.record()
+    return record_of(scene.camera(), scene.header, Table(recogniser), partial(read_again, recogniser))
 
 
 def thrown(record: str) -> list[tuple[int | None, Card | None]]:

@@ -15,7 +15,7 @@ from companion.devices.video import VideoFile
 from companion.errors import CompanionError
 from companion.rules.header import Header, make_header
 from companion.settings import data_folder, load_settings
-from companion.umpire.umpire import Umpire
+from companion.umpire.recording import record_of
 
 
 @click.command()
@@ -56,16 +56,8 @@ def watch(
 def watch_video(file: str, header: Header, eyes: Eyes) -> str:
     """The record of what was played."""
     with VideoFile(file) as video:
-        table, umpire = eyes.new_table(), Umpire(read_again=eyes.read_again)
-        umpire.start(header)
-        for frame in with_progress(video, file, video.duration):
-            for gesture in table.see(frame):
-                umpire.see(gesture)
-            umpire.tick(frame.time)
-    for gesture in table.finish():
-        umpire.see(gesture)
-    umpire.finish()
-    return umpire.record()
+        frames = with_progress(video, file, video.duration)
+        return record_of(frames, header, eyes.new_table(), eyes.read_again)
 
 
 def _check_writable(record: str, video: str) -> None:
