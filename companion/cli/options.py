@@ -5,6 +5,7 @@ import click
 dealer_option = click.option(
     "--dealer", metavar="pN", help="Who deals first: a seat, a name, or ? if unknown."
 )
+deck_option = click.option("--deck", metavar="NAME", help="Read with a deck that `companion teach` stored.")
 house_rules_option = click.option(
     "--option", "options", multiple=True, metavar="NAME[=VALUE]", help="A house rule; may be repeated."
 )

@@ -13,8 +13,7 @@ from companion.cli import BAD_INPUT, complain
 from companion.cli.box import Box
 from companion.cli.commentary import Commentary, scores_line
 from companion.cli.eyes import Eyes
-from companion.cli.options import dealer_option, host_option, house_rules_option, port_option
-from companion.cli.scan import deck_option
+from companion.cli.options import dealer_option, deck_option, host_option, house_rules_option, port_option
 from companion.devices.camera import Camera
 from companion.devices.choose import is_live, open_camera, open_panel
 from companion.devices.film import Film

@@ -15,6 +15,7 @@ from rich.progress import Progress
 from rich.table import Table
 
 from companion.cli.batch import for_each_file, json_option
+from companion.cli.options import deck_option
 from companion.cli.scan_video import is_video, plays_json, scan_video, show_plays
 from companion.errors import CompanionError
 from companion.frames import Picture, Sighting
@@ -27,8 +28,6 @@ from companion.vision.recogniser import Recogniser
 _FILES_FOR_A_BAR = 4
 _MOST_THREADS = 4
 _LONGEST_STEM_BYTES = 200
-
-deck_option = click.option("--deck", metavar="NAME", help="Read with a deck that `companion teach` stored.")
 
 
 class _Result(NamedTuple):

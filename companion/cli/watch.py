@@ -7,9 +7,8 @@ import click
 
 from companion.cli.batch import for_each_file, json_option
 from companion.cli.eyes import Eyes
-from companion.cli.options import dealer_option, house_rules_option
+from companion.cli.options import dealer_option, deck_option, house_rules_option
 from companion.cli.report import Report, show_report
-from companion.cli.scan import deck_option
 from companion.cli.scan_video import with_progress
 from companion.devices.video import VideoFile
 from companion.errors import CompanionError

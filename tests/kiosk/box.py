@@ -9,6 +9,7 @@ from companion.rules.header import make_header
 from companion.umpire.loop import BEAT_S, Loop
 from companion.umpire.umpire import Umpire
 from tests import pixels
+from tests.umpire.helpers import moves_of
 
 NAMES = "Anu, Biju, Chitra"
 FALSE_STRIKE = "p1 play AS; p2 play 5H; p1 collect; p1 play 2D; p2 play KD; p3 play 4D; clear; p2 play 4S"
@@ -42,9 +43,7 @@ class Box:
 
     @property
     def played(self):
-        """The match's record, with no header and no times."""
-        lines = self.umpire.record().partition("\n\n")[2].splitlines()
-        return "; ".join(line.partition(" ")[2] if line[0].isdigit() else line for line in lines)
+        return moves_of(self.umpire)
 
     def do(self, job):
         """As the camera or a phone would."""
