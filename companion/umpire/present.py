@@ -1,17 +1,33 @@
-"""A stored match as the display and the page see it."""
+"""The box and its match as the display and the page see it."""
 
 from companion.rules.events import Event
 from companion.umpire.book import Book
 from companion.umpire.phrases import describe
+from companion.umpire.preferences import Preferences
+from companion.umpire.seats import seated_names
 from companion.umpire.sheet import Sheet
 from companion.umpire.telling import Telling
-from companion.umpire.view import FoulView, Manner, MatchView, QuestionView
+from companion.umpire.view import FoulView, MatchView, QuestionView, View
+from companion.umpire.watch import Watch
 
 _UNDONE = {"amend": "A correction", "remove": "A removal", "mark": "A verdict"}
 _TURN_ENDINGS = ("discard", "replace")
 
 
-def present(book: Book, manner: Manner, *, paused: bool, resumed: bool, seats_set: bool) -> MatchView:
+def present(watch: Watch, preferences: Preferences) -> View:
+    return View(
+        manner=preferences.manner,
+        muted=preferences.muted,
+        roster=preferences.roster,
+        last_lineup=preferences.last_lineup,
+        match=_match_view(watch, preferences) if watch.book else None,
+        reaching=watch.reaching,
+        blind=watch.blind,
+    )
+
+
+def _match_view(watch: Watch, preferences: Preferences) -> MatchView:
+    book, manner = watch.playing, preferences.manner
     now = Telling(book.sheet, manner)
     last = Telling(book.previous, manner) if book.previous else None
     before = None if book.sheet.moves else last
@@ -33,9 +49,11 @@ def present(book: Book, manner: Manner, *, paused: bool, resumed: bool, seats_se
         round=match.view(),
         standings=tuple(match.standings),
         over=match.over,
-        paused=paused,
-        resumed=resumed,
-        seats_set=seats_set,
+        paused=watch.paused,
+        resumed=watch.resumed,
+        seats_set=None not in preferences.bearings(seated_names(book.sheet.match)),
+        undealt=watch.undealt and book.sheet.number == 1 and not book.sheet.moves,
+        unwatched=watch.unwatched,
         result=ended.summary if ended else None,
         totals=dict(ended.match.result.totals) if ended else {},
         revealed=ended.match.hidden() if ended and ended.settled else (),
