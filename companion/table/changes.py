@@ -36,8 +36,11 @@ class Explanation:
         self.same = match(found, layout.cards, self._changed, self._inked)
         self.buried: list[Found] = []
         self.dragged: dict[Placed, Quad] = {}
+        # An arm spoils the outline of a back, and `Backs` measures its move when the arm has gone.
         moved = [
-            Change(seen, card) for seen, card in self.same.items() if has_moved(seen, card, self._changed)
+            Change(seen, card)
+            for seen, card in self.same.items()
+            if (card.face_up or patch.free) and has_moved(seen, card, self._changed)
         ]
         strangers = [seen for seen in found if seen not in self.same and self._is_credible(seen)]
         gone = self._gone(strangers, moved)
@@ -126,7 +129,8 @@ class Explanation:
     def _shows_through(self, card: Placed) -> bool:
         """Whether a card that it covered has come back into view, where it lay."""
         for seen, lower in self.same.items():
-            hidden = [mark for mark in seen.marks if card.quad.holds(mark.centre, 0.95)]
+            own = [mark for mark in seen.marks if mark.reading.card != card.name]
+            hidden = [mark for mark in own if card.quad.holds(mark.centre, 0.95)]
             if hidden and same_pose(seen.quad, lower.quad) and lower in self._layout.below(card):
                 bared = [mark for mark in hidden if index_changed(mark, self._inked)]
                 well_inside = any(card.quad.holds(mark.centre, 0.8) for mark in bared)

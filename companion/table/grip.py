@@ -19,6 +19,7 @@ _STRANGE_THING = 0.4
 _FACE_IN_VIEW = 0.85
 _BACK_IN_VIEW = 0.6
 _WRIST = 0.3
+_LYING_S = 0.6
 
 
 @dataclass(slots=True, eq=False)
@@ -36,7 +37,9 @@ class Change:
     def can_wait(self) -> bool:
         """Only a card that is gone, or turned over where it lay, is taken as such with a hand still by it."""
         seen, card = self.seen, self.card
-        return bool(seen and not (card and seen.face_up != card.face_up and same_pose(seen.quad, card.quad)))
+        if not seen or not card or (seen.face_up and not seen.marks):  # a hand over a back is a pale card
+            return bool(seen)
+        return seen.face_up == card.face_up or not same_pose(seen.quad, card.quad)
 
 
 class Grip:
@@ -84,7 +87,8 @@ class Grip:
             if count(face & scene.in_view) < needed * change.seen.quad.area:
                 return True
         if self._patch.overdue and not change.can_wait:
-            return False
+            # A card that is only held over a slot cannot keep still.
+            return bool(change.seen) and share(~scene.still_for(_LYING_S), face) > _FINGERS
         return self._is_held_from_outside(change, face) or self._is_joined_to_an_arm(change, face)
 
     def _is_held_from_outside(self, change: Change, face: Mask) -> bool:

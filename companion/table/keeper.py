@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from companion.frames import Reading
-from companion.gestures import Gesture, Moved, Removed, Reread, Turned
+from companion.gestures import Gesture, Laid, Moved, Removed, Reread, Turned
 from companion.table.arrivals import Arrivals
+from companion.table.backs import Shift
 from companion.table.blame import Blame, blame
 from companion.table.changes import Explanation
 from companion.table.evidence import picture_of
@@ -15,7 +16,7 @@ from companion.table.scene import Scene
 from companion.table.shapes import Quad, mask_of, share
 from companion.table.shots import Shot
 from companion.table.telling import Teller
-from companion.table.timing import When, when
+from companion.table.timing import When, when, when_lifted
 from companion.table.visits import Visits
 
 
@@ -32,7 +33,7 @@ class Keeper:
         told = self._removals([change.card for change in changes if change.card and not change.seen], came)
         for change in changes:
             if change.card and change.seen:
-                told += self._move(change.card, change.seen, full)
+                told += self._move(change.card, change.seen, self._when([change.seen.quad]), full)
         if not explanation.grip.held:
             for card, quad in explanation.dragged.items():
                 card.quad, card.marks = quad, ()
@@ -44,6 +45,9 @@ class Keeper:
                 told += self.reread(card, seen, full)
         told += self.arrivals.record(came, full)
         return sorted(told, key=lambda gesture: gesture.time)
+
+    def shift(self, shift: Shift, full: Shot) -> list[Gesture]:
+        return self._move(shift.card, Found(shift.to, False), shift.when, full)
 
     def reread(self, card: Placed, seen: Found, full: Shot) -> list[Gesture]:
         """A sure reading is never taken back: only a doubtful one is bettered."""
@@ -85,8 +89,20 @@ class Keeper:
             self._layout.cards = [card for card in self._layout.cards if card not in heap]
         return told
 
-    def _move(self, card: Placed, seen: Found, full: Shot) -> list[Gesture]:
-        timing = self._when([seen.quad])
+    def _put_back(self, card: Placed, to: Quad, left: When, returned: When) -> list[Gesture]:
+        """What came back may be another card."""
+        lifter, time, told = self._touched(card.quad, left)
+        told.append(Removed(time, (self._teller.lying(card),), self._teller.arm(lifter)))
+        self._layout.renew(card, to)
+        layer, _, pauses = self._touched(to, returned)
+        laid = Laid(returned.time, self._teller.lying(card), self._teller.arm(layer), returned.slack)
+        return [*told, *pauses, laid]
+
+    def _move(self, card: Placed, seen: Found, timing: When, full: Shot) -> list[Gesture]:
+        if not (card.face_up or seen.face_up) and card.reported:
+            away = when_lifted(self._scene, self._layout.bare, card.quad, seen.quad, card.read_at)
+            if away:
+                return self._put_back(card, seen.quad, *away)
         culprit, _, told = self._touched(seen.quad, timing)
         was, turned = self._teller.pose(card.quad), card.face_up != seen.face_up
         if turned or card.quad.away_from(seen.quad) > 1:

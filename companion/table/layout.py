@@ -67,8 +67,19 @@ class Layout:
         self.cards.remove(card)
         self.cards.append(card)
 
-    def remember_bare(self, table: Image) -> None:
-        cv2.copyTo(table, ~self.covered(0.15), self.bare)
+    def renew(self, card: Placed, to: Quad) -> None:
+        self.lift(card, to)
+        card.id, card.quad = next(self._ids), to
+
+    def remember_bare(self, table: Image, lasting: Mask) -> None:
+        cv2.copyTo(table, lasting & ~self.covered(0.15), self.bare)
+
+    def guess_bare(self) -> None:
+        """Nobody saw the table under the cards that were there from the start."""
+        self.bare = cv2.inpaint(self.bare, self.covered(0.1), 3, cv2.INPAINT_TELEA)
+        for card in self.cards:
+            box, _ = card.beneath
+            card.beneath = box, cut(self.bare, box).copy()
 
     def covered(self, margin: float) -> Mask:
         return mask_of((card.quad.grown(margin) for card in self.cards), self.bare)

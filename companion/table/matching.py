@@ -9,13 +9,16 @@ from companion.table.shapes import Mask, Quad, alignment, mask_of, share
 
 # Distances are in card lengths.
 _SAME_SPOT = 0.05
+_VERY_SPOT = 0.02
 _NUDGE = 0.5
+_DEEP = 3  # cards
 _UNTOUCHED = 0.08  # the most of a card that may have changed
 
 
 def match(found: Sequence[Found], known: Sequence[Placed], changed: Mask, inked: Mask) -> dict[Found, Placed]:
     """The surest kinds of likeness are tried first, and in each the nearest pair."""
     pairs: dict[Found, Placed] = {}
+    known = [card for card in known if not any(_is_laid_afresh(seen, card, known) for seen in found)]
     tests: tuple[Callable[[Found, Placed], bool], ...] = (
         partial(_same_name, changed=changed),
         partial(_same_index, changed=changed, inked=inked),
@@ -50,6 +53,15 @@ def index_changed(mark: Mark, changed: Mask) -> bool:
     return (
         _changed(Quad(mark.centre, mark.up * mark.length / 2, mark.up * 1j * mark.length / 4), changed) > 0.3
     )
+
+
+def _is_laid_afresh(seen: Found, card: Placed, known: Sequence[Placed]) -> bool:
+    """A card from deep in a pile lies on top of it: the pile was taken unseen, as for a reshuffle."""
+    if not seen.is_certain or seen.name != card.name:
+        return False
+    if any(_on_the_spot(new, old, card, _VERY_SPOT) for new in seen.marks for old in card.marks):
+        return False
+    return sum(seen.quad.overlap(upper.quad) > 0.6 for upper in known[known.index(card) + 1 :]) >= _DEEP
 
 
 def _same_name(seen: Found, card: Placed, changed: Mask) -> bool:
@@ -90,8 +102,8 @@ def _same_shape(seen: Found, card: Placed, known: Sequence[Placed]) -> bool:
     return seen.quad.away_from(card.quad) < _NUDGE
 
 
-def _on_the_spot(new: Mark, old: Mark, card: Placed) -> bool:
-    return abs(new.centre - old.centre) < _SAME_SPOT * card.quad.length and alignment(new.up, old.up) > 0.95
+def _on_the_spot(new: Mark, old: Mark, card: Placed, within: float = _SAME_SPOT) -> bool:
+    return abs(new.centre - old.centre) < within * card.quad.length and alignment(new.up, old.up) > 0.95
 
 
 def _changed(quad: Quad, changed: Mask) -> float:

@@ -43,6 +43,7 @@ _BY_THE_EDGE = 1.6
 _JOINED = 0.2  # the most of its outline that a settled patch may share with what still moves
 _JOINED_AT_LAST = 1.5
 _SMALLEST_CARD_PX = 6
+_RUNS_ON = 0.15  # of an outline; with more, it is only a piece of something
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -120,7 +121,9 @@ class Patches:
             return
         waiting = changed & self._unjudged
         settled = waiting & scene.still_for(_SETTLED_BY_AN_ARM_S)
-        for candidates, overdue in ((stale & body, True), (fresh & settled, False)):
+        # The plain inside of a swaying arm never seems to move, and would come up in every frame.
+        calm = ~widened(body & ~scene.still_for(_SETTLED_BY_AN_ARM_S), 2 * _GAP * card_px)
+        for candidates, overdue in ((stale & body & calm, True), (fresh & settled, False)):
             if count(candidates) < _PART_OF_A_CARD * card_px**2:
                 continue
             for contour in contours(widened(candidates if overdue else settled, _GAP * card_px)):
@@ -173,11 +176,15 @@ def solid(scene: Scene, area: Mask) -> Mask:
     return changed
 
 
-def leftovers(scene: Scene, card_px: float, cards: Mask, waiting: Mask) -> Mask:
+def leftovers(scene: Scene, card_px: float, layout: Layout, waiting: Mask) -> Mask:
     """Changes that are no cards: specks, shadows, things that have come to stay, and where an arm lay."""
-    changed, spared = scene.now.changed, cards | waiting
+    changed, cards = scene.now.changed, layout.covered(0.0)
+    spared = cards | waiting
     specks = [c for c in contours(widened(changed, 2)) if cv2.contourArea(c) < 3 * _SPECK * card_px**2]
     found: Mask = filled(specks, changed) & scene.still_for(PATIENCE_S / 2) | scene.furniture() & ~spared
+    found |= (
+        ~differs(scene.now.picture, layout.bare, scene.threshold) & ~cards
+    )  # a finger or a shadow has gone
     lasting = changed & scene.still_for(1.3 * PATIENCE_S) & ~waiting
     found |= lasting & ~solid(scene, lasting)
     for contour in contours(changed & scene.still_for(_SETTLED_BY_AN_ARM_S)):
@@ -196,6 +203,8 @@ def has_left(scene: Scene, area: Mask) -> bool:
     box = box_of(area, 3)
     body = despeckled(despeckled(cut(solid(scene, area), box)))
     edge = widened(body, 1) & ~narrowed(body, 1) & cut(scene.still_for(_SETTLED_S) & ~scene.rim, box)
+    if share(cut(scene.now.changed & ~area, box), edge) > _RUNS_ON:
+        return False
     now, before = (
         sum(
             cv2.mean(cv2.morphologyEx(cut(picture, box), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), edge)

@@ -142,7 +142,10 @@ class Scene:
         self._upkeep_at = self.now.time
         self._vote()
         quiet = self.still_for(_UPKEEP_S) & ~widened(self.now.changed, 2)
-        drifted = cv2.addWeighted(self.table, 1 - _ADAPTATION, self.now.picture, _ADAPTATION, 0)
+        # The whole must not drift, or it would part from what is remembered of the table under the cards.
+        then, now = (np.array(cv2.mean(picture, quiet)[:3]) + 1 for picture in (self.table, self.now.picture))
+        level = cv2.transform(self.now.picture.astype(np.float32), np.diag(then / now))
+        drifted = cv2.addWeighted(self.table, 1 - _ADAPTATION, level, _ADAPTATION, 0, dtype=cv2.CV_8U)
         cv2.copyTo(drifted, quiet, self.table)
         before = self.history[max(0, len(self.history) - 2)].picture
         noise = float(np.median(cv2.absdiff(self.now.picture[::8, ::8], before[::8, ::8])))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from companion.frames import Frame
 from companion.gestures import Gesture, Laid, LostTrack, Recovered
 from companion.table.arms import find_arms
+from companion.table.backs import Backs
 from companion.table.changes import Explanation
 from companion.table.evidence import picture_of
 from companion.table.found import Found
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from companion.vision.recogniser import Recogniser
 
 _TIDY_S = 0.25
+_LASTING_S = 2.5
 _SECOND_LOOKS = ((0.3, 1.1), (1.0, 0.9), (2.5, None))  # seconds after a doubtful reading, and the zoom
 
 
@@ -78,6 +80,7 @@ class Table:
         self._layout.begin(scene.table)
         self._view = View(scene)
         self._patches = Patches(scene)
+        self._backs = Backs(scene, self._layout)
         self._teller = Teller(scene, self._layout, self._visits)
         self._keeper = Keeper(scene, self._looker, self._layout, self._visits, self._teller)
         self._waiting = mask_of([], scene.table)  # cards that a hand has not let go of
@@ -91,6 +94,7 @@ class Table:
                 laid = replace(laid, picture=picture_of(seen.quad, full))
                 self._keeper.arrivals.pile.watch(seen.quad, scene)
             told.append(laid)
+        self._layout.guess_bare()
         return told
 
     def _recover(self, frame: Frame) -> Recovered:
@@ -104,29 +108,32 @@ class Table:
     def _understand(self, frame: Frame, *, last_chance: bool) -> list[Gesture]:
         told: list[Gesture] = []
         scene, layout = self._scene, self._layout
+        small, full = self._shots(frame)
+        for shift in self._backs.shifts(small):
+            told += self._keeper.shift(shift, full)
+            shift.card.read_at = frame.time
+            scene.adopt(mask_of([shift.to.grown(0.03)], scene.table))
         for patch in self._patches.vacated(layout):
             told += self._settle(patch, [], frame)
         for patch in self._patches.due(self._card_px, self._waiting, last_chance=last_chance):
             if count(patch.area & scene.now.changed):
-                told += self._settle(
-                    patch, self._looker.look(scene, layout, patch, *self._shots(frame)), frame
-                )
+                told += self._settle(patch, self._looker.look(scene, layout, patch, small, full), frame)
         for card, patch in self._patches.handled(self._visits.recent, layout):
             card.read_at = frame.time
-            told += self._settle(patch, self._looker.look_at(card.quad, scene, self._shots(frame)[1]), frame)
+            told += self._settle(patch, self._looker.look_at(card.quad, scene, full), frame)
         if self._doubtful:
             told += self._look_again(frame)
         if frame.time - self._tidied_at >= _TIDY_S and count(self._scene.now.changed):
             self._tidied_at = frame.time
             self._waiting &= widened(self._scene.now.changed, self._card_px / 2)
-            rubbish = leftovers(self._scene, self._card_px, self._layout.covered(0.0), self._waiting)
+            layout.remember_bare(scene.table, scene.still_for(_LASTING_S) & ~scene.now.changed)
+            rubbish = leftovers(scene, self._card_px, layout, self._waiting)
             self._scene.adopt(rubbish)
             self._patches.reconsider(widened(narrowed(rubbish, 1), self._card_px))
         return told + self._teller.pauses_and_withdrawals(self._card_px, last_chance=last_chance)
 
     def _settle(self, patch: Patch, found: list[Found], frame: Frame) -> list[Gesture]:
         scene, layout = self._scene, self._layout
-        layout.remember_bare(scene.table)
         explanation = Explanation(scene, layout, patch, found)
         told, grip = self._keeper.record(explanation, self._shots(frame)[1]), explanation.grip
         self._waiting = self._waiting & ~patch.area | grip.waiting

@@ -9,7 +9,8 @@ from companion.table.shapes import share
 _BLOCKED = 0.55  # of the picture
 _PASSING_S = 1.5  # nobody plays unseen in less
 _SETTLED_S = 0.5
-_NEW_VIEW_S = 2.0
+_NEW_VIEW_S = 3.0
+_AS_IT_WAS = 0.25  # of the picture; with more changed, someone may still be leaning over it
 _STILL = 0.85  # of the picture
 _DARK = 12  # grey levels
 _FLAT = 4
@@ -38,9 +39,10 @@ class View:
     def is_back(self) -> bool:
         """The old view has returned, or a new one that is neither black nor blank has held for a while."""
         scene = self._scene
-        if self.blocked and (self._is_dark() or cv2.meanStdDev(scene.now.picture)[1].max() < _FLAT):
+        is_new = share(scene.now.changed, scene.in_view) > _AS_IT_WAS
+        if is_new and (self._is_dark() or cv2.meanStdDev(scene.now.picture)[1].max() < _FLAT):
             return False
-        return share(scene.still_for(_NEW_VIEW_S if self.blocked else _SETTLED_S), scene.in_view) > _STILL
+        return share(scene.still_for(_NEW_VIEW_S if is_new else _SETTLED_S), scene.in_view) > _STILL
 
     def _is_dark(self) -> bool:
         return max(cv2.mean(self._scene.raw)) < _DARK
