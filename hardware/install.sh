@@ -149,9 +149,15 @@ add_hotspot() {
     say "Hotspot: join the Wi-Fi network Companion with the password $(sed -n 's/^psk=//p' "$HOTSPOT")"
 }
 
+# The display shows the password, and the service may not read NetworkManager's own file.
+share_hotspot() {
+    [ ! -f "$HOTSPOT" ] ||
+        grep -E '^(ssid|psk)=' "$HOTSPOT" | install -m 600 -o companion -g companion /dev/stdin "$DATA/hotspot"
+}
+
 remove_hotspot() {
     [ ! -f "$HOTSPOT" ] || restart_needed=yes
-    rm -f "$HOTSPOT"
+    rm -f "$HOTSPOT" "$DATA/hotspot"
 }
 
 uninstall() {
@@ -204,6 +210,7 @@ else
     install_program
     switch_on_i2c
     [ "$hotspot" != yes ] || add_hotspot
+    share_hotspot
     install_service
     say "Companion is installed. To check the wiring: companion doctor"
 fi

@@ -1,6 +1,8 @@
 """Whoever minds the box for an evening, by its buttons or by a phone. Each counts their presses or taps."""
 
-from companion.cards import Card, Suit
+from contextlib import contextmanager
+
+from companion.cards import Card
 from companion.devices.buzzer import Sound
 from companion.frames import Frame
 from companion.kiosk.chirps import chirp
@@ -42,9 +44,19 @@ class AtTheButtons(Host):
         return Box(Services(frame=lambda: self.frame), self.store)
 
     def tap(self, *labels, then=()):
+        with self.counted():
+            self.box.tap(*labels)
+            self.box.pick(*then)
+
+    def choose(self, *answers):
+        with self.counted():
+            for answer in answers:
+                self.box.choose(answer)
+
+    @contextmanager
+    def counted(self):
         before = self.box.presses
-        self.box.tap(*labels)
-        self.box.pick(*then)
+        yield
         self.presses += self.box.presses - before
 
     def start(self, game):
@@ -63,12 +75,12 @@ class AtTheButtons(Host):
     def correct(self, event, card):
         self.tap("Fix")
         if not self.box.offers("Card"):
-            self.tap(then=[event.text])
+            self.choose(event.text)
         self.tap("Card")
         if len(event.cards) > 1:
-            wrong = Card.parse(event.cards[0])
-            self.tap(wrong.label, *["Suit"] * (([*Suit].index(card.suit) - [*Suit].index(wrong.suit)) % 4))
-        self.tap("OK")
+            self.choose(Card.parse(event.cards[0]).label)
+        with self.counted():
+            self.box.name_card(card)
 
     def judge(self, foul, uphold):
         assert self.box.shows(foul.label)
@@ -78,26 +90,16 @@ class AtTheButtons(Host):
         self.tap("Undo", "Undo")
 
     def answer(self, question, choice):
-        if self.box.offers(choice):
-            self.tap(choice)
-        else:
+        if not self.box.offers(choice):
             self.tap("Pick")
-            self.tap(
-                choice if self.box.offers(choice) else "Other",
-                then=[] if self.box.offers(choice) else [choice],
-            )
+        self.choose(choice)
 
     def call(self, seat):
         self.tap("Call")  # and nobody looks to see whom the box took for the caller
 
     def join(self, name):
-        self.tap("Menu", then=["Players", "Someone joins", f"Just {name}", self.box.match.names[-1]])
-
-    def ask_seats(self):
-        self.tap("Seats")
-
-    def next_round(self):
-        self.tap("Next")
+        self.tap("Menu", then=["Someone joins"])
+        self.choose(name, self.box.match.names[-1])
 
 
 class OnAPhone(Host):
@@ -115,7 +117,7 @@ class OnAPhone(Host):
 
     def start(self, game):
         self.send("start", game=game.name, players=["P1", "P2", "P3"], options=[], across=[])
-        self.ask_seats()
+        self.send("ask-seats")
 
     def misdeal(self):
         self.send("misdeal")
@@ -145,9 +147,5 @@ class OnAPhone(Host):
 
     def join(self, name):
         self.send("join", name=name)
-
-    def ask_seats(self):
-        self.send("ask-seats")
-
-    def next_round(self):
         self.send("next-round")
+        self.send("ask-seats")

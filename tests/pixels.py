@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
 from companion.kiosk.drawing.canvas import BODY_HEIGHT, LABEL_WIDTH
-from companion.kiosk.drawing.lettering import FACES, SMALL, strip
+from companion.kiosk.drawing.lettering import BOLD, FACES, NORMAL, SMALL, strip
 
 
 def shows(picture: Image.Image, text: str) -> bool:
@@ -31,6 +31,15 @@ def button(picture: Image.Image, label: str) -> int | None:
         if lettering.any() and np.array_equal(_trimmed(lettering), wanted):
             return number + 1
     return None
+
+
+def letter(picture: Image.Image, text: str) -> str | None:
+    """The letter that stands level with this text, in a list of what the buttons mean."""
+    pixels = (np.array(picture.convert("1")) != 0)[BOLD.line : BODY_HEIGHT]
+    if (top := _find(pixels, _ink(text, NORMAL))) is None:
+        return None
+    row = pixels[max(top - 2, 0) : top + NORMAL.line, :LABEL_WIDTH]
+    return next(letter for letter in "ABC" if _find(row, _ink(letter, BOLD)) is not None)
 
 
 def _wrapped(pixels, words, face):

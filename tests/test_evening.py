@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import contextmanager
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -18,11 +19,15 @@ from companion.sim.players.play import play_round
 from companion.sim.scene import enact
 from companion.sim.setting import Staging
 from tests.hosts import AtTheButtons, OnAPhone
+from tests.kiosk.box import Box
+from tests.table import puppets
 
 SEED = 1
 SHUFFLE_S, TEA_S, GAP_S, SPOKEN_LAG_S = 30.0, 600.0, 10.0, 0.3
+KNOCK, KNOCKED_S = (0.15, 0.06), 3.0
 IDS_A_SCENE = 10_000
-MOST_PRESSES = {"misdeal": 3, "tea": 3, "misread": 7, "dispute": 4, "camera": 7, "plug": 7, "calls": 4}
+MOST_PRESSES = {"misdeal": 3, "tea": 3, "misread": 4, "dispute": 4, "latecomer": 5, "calls": 5}
+MOST_PRESSES |= {"camera": 4, "knock": 2, "plug": 5}
 
 
 class Evening:
@@ -107,7 +112,7 @@ class Evening:
         if scored:
             self.play()
             self.scores.update(result.points)
-            if self.mishap not in ("camera", "plug"):
+            if self.mishap not in ("camera", "knock", "plug"):
                 assert self.match.round.caller == self.truth.view().caller
             self.scorer = self.match.names[(result.losers or result.winners)[0]]
         self.coming = []
@@ -126,11 +131,18 @@ class Evening:
             self.see(Paused(self.now + 1, Arm(-seat - 1, (way.real, way.imag), "top"), (0, 0), 0.5))
         assert self.match.seats_set
 
-    def go_unseen(self):
-        while self.coming[0].time < self.now + GAP_S:
+    def go_unseen(self, seconds=GAP_S):
+        while self.coming[0].time < self.now + seconds:
             self.table.see(self.coming.pop(0))
-        self.now += GAP_S
+        self.now += seconds
         self.see(self.table.as_found(self.now))
+
+    def knock(self):
+        """What the tracker reports of a large bump, as in the test below: a gap, then all has moved."""
+        self.see(LostTrack(self.now, "the view is blocked or has moved"))
+        self.coming = [shifted(gesture, 0, 0, KNOCK) for gesture in self.coming]
+        self.table.see(shifted(self.table.as_found(self.now), 0, 0, KNOCK))
+        self.go_unseen(KNOCKED_S)
 
     def misread(self):
         """The next face is surely read in another suit, and the table notices."""
@@ -154,15 +166,24 @@ def is_face(gesture):
     return isinstance(gesture, Laid) and gesture.card.face_up
 
 
-def shifted(gesture, seconds, ids):
+def shifted(gesture, seconds, ids, way=(0, 0)):
+    def place(point):
+        return point and (point[0] + way[0], point[1] + way[1])
+
+    def pose(old):
+        return replace(old, centre=place(old.centre))
+
     def card(lying):
-        return replace(lying, id=lying.id + ids, on=tuple(under + ids for under in lying.on))
+        on = tuple(under + ids for under in lying.on)
+        return replace(lying, id=lying.id + ids, on=on, pose=pose(lying.pose))
 
     changes = {"time": gesture.time + seconds}
     for name, change in {
         "card": card,
         "cards": lambda cards: tuple(map(card, cards)),
-        "arm": lambda arm: replace(arm, id=arm.id + ids),
+        "arm": lambda arm: replace(arm, id=arm.id + ids, entry=place(arm.entry), hand=place(arm.hand)),
+        "place": place,
+        "was": pose,
         "on": lambda on: on + ids,
     }.items():
         if getattr(gesture, name, None) is not None:
@@ -201,15 +222,18 @@ def spend(evening):
         evening.finish()
     with evening.counting("latecomer"):
         host.join("P4")
-        host.next_round()
         evening.players = 4
         evening.deal()
-        host.ask_seats()
         evening.reach_in()
     with evening.counting("camera"):
         evening.play_some(5)
         evening.see(LostTrack(evening.now, "no picture from the camera"))
         evening.go_unseen()
+        evening.finish()
+    with evening.counting("knock"):
+        evening.deal()
+        evening.play_some(5)
+        evening.knock()
         evening.finish()
     with evening.counting("plug"):
         evening.deal()
@@ -238,3 +262,27 @@ def test_an_evening_of_mishaps_accuses_nobody_honest_and_loses_no_point(tmp_path
         s: evening.scores[s] for s in range(4)
     }
     assert all(evening.presses[mishap] <= most for mishap, most in MOST_PRESSES.items())
+
+
+@pytest.mark.parametrize(("degrees", "pixels", "told"), [(1, (16, 19), False), (5, (260, 90), True)])
+def test_a_camera_is_bumped_in_mid_trick_and_needs_no_press(monkeypatch, degrees, pixels, told):
+    """From pixels to the display. On a plain cloth, a bump looks only like cards that were nudged."""
+    size, middle = (puppets.WIDTH, puppets.HEIGHT), puppets.MIDDLE
+    pattern = np.random.default_rng(0).normal((70, 110, 50), 40, (24, 42, 3)).clip(0, 255).astype(np.uint8)
+    monkeypatch.setattr(puppets, "cloth", lambda _: cv2.resize(pattern, size))
+    bump = cv2.getRotationMatrix2D(puppets.pixel(middle), degrees, 1) + np.c_[np.zeros((2, 2)), pixels]
+    table, warned = puppets.Puppets(), []
+    with Box() as box:
+        box.start("kazhuta", 4)
+        table.play("bottom", "AS", middle - 120)
+        table.lens = lambda picture: cv2.warpAffine(picture, bump, size, borderMode=cv2.BORDER_REPLICATE)
+        table.wait(5)
+        table.play("right", "KS", middle + 20)
+        for gesture in table.gestures:
+            box.sees(gesture)
+            warned.append(box.shows("Cannot see"))
+        box.do(lambda umpire: umpire.finish())
+        assert (any(warned), warned[-1]) == (told, False)
+        assert box.played == "p1 play AS; p2 play KS"
+        assert box.shows("P3")
+        assert not box.panel.sounds

@@ -8,6 +8,7 @@ from typing import Generic, Self, TypeVar
 from companion.cli.eyes import Eyes
 from companion.devices.buttons import Press
 from companion.devices.camera import Camera
+from companion.devices.hotspot import read_hotspot
 from companion.devices.panel import Panel
 from companion.frames import Frame
 from companion.kiosk.kiosk import Kiosk
@@ -95,6 +96,7 @@ class Box(Generic[AnyPanel]):
             deck=lambda: eyes.deck,
             choose_deck=eyes.choose,
             invite=site.invite if site else None,
+            hotspot=partial(read_hotspot, eyes.folder),
             paired=(lambda: site.paired) if site else None,
             revoke_all=site.revoke_all if site else None,
         )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from companion.devices.hotspot import Hotspot
 from companion.frames import Frame
 from companion.table.aim import Aim
 
@@ -20,5 +21,6 @@ class Services:
     deck: Callable[[], str | None] | None = None  # the one in use; None for any ordinary deck
     choose_deck: Callable[[str | None], None] | None = None
     invite: Callable[[], tuple[str, str]] | None = None  # an address for the QR code, and the short code
+    hotspot: Callable[[], Hotspot | None] | None = None
     paired: Callable[[], int] | None = None
     revoke_all: Callable[[], None] | None = None

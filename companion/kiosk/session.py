@@ -1,6 +1,6 @@
 """What every page shares: the umpire, the stack of open pages, and the shape of a screen."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -24,10 +24,19 @@ class Key:
     weighty: bool = False  # it does nothing until its screen has been up long enough to be seen
 
 
+Keys: TypeAlias = tuple[Key | None, Key | None, Key | None, Key | None]
+
+
+def padded(keys: Sequence[Key | None]) -> Keys:
+    """From the left, with nothing on the buttons that are left over."""
+    first, second, third, fourth, *_ = *keys, None, None, None, None
+    return first, second, third, fourth
+
+
 @dataclass(frozen=True)
 class Screen:
     body: Image.Image
-    keys: tuple[Key | None, Key | None, Key | None, Key | None]
+    keys: Keys
     subject: Hashable = None  # when it changes, this is a new screen and not the old one redrawn
     stays_s: float = FORGOTTEN_S
     engrossing: bool = False  # a new foul chirps, but waits for this to be finished

@@ -114,6 +114,12 @@ class Umpire:
         """Each player reaches in once, in playing order. The view says who is next."""
         self._watch.ask_seats()
 
+    def check_seats(self) -> None:
+        """Between rounds, ask for the seats unless these players have set them since the box started."""
+        match = self.view.match
+        if match and match.between_rounds and match.players != self.preferences.last_seated:
+            self.ask_seats()
+
     def place_seats(self, taps: Sequence[Point], aspect: float) -> None:
         """One tap on the camera's picture for each seated player, in playing order."""
         names = seated_names(self._watch.playing.sheet.match)

@@ -100,6 +100,15 @@ class MatchView:
     callers: tuple[int, ...] = ()  # who is likeliest to have just called; empty if nobody can
     may_draw: bool = False  # draws are counted by a press
 
+    @property
+    def players(self) -> tuple[str, ...]:
+        """Those who are seated, in playing order."""
+        return tuple(self.names[seat] for seat in self.seated)
+
+    @property
+    def between_rounds(self) -> bool:
+        return not self.started or self.round.phase == "over"
+
 
 @dataclass(frozen=True)
 class View:

@@ -10,7 +10,8 @@ from starlette.routing import Route
 from companion.rules.game import Game
 from companion.rules.games import GAMES
 from companion.umpire.loop import Loop
-from companion.web.asking import ask, json_response, path_numbers, picture_response, read_fields
+from companion.umpire.umpire import Umpire
+from companion.web.asking import Fields, ask, json_response, path_numbers, picture_response, read_fields
 from companion.web.commands import COMMANDS
 from companion.web.door import Door
 from companion.web.extras import Extras
@@ -20,6 +21,8 @@ from companion.web.feed import Feed
 class LiveRoutes:
     def __init__(self, loop: Loop, door: Door, extras: Extras) -> None:
         self._loop, self._door, self._feed = loop, door, Feed(loop)
+        self._frame = None if extras.demo else extras.frame
+        self._commands = COMMANDS | {"check-seats": self._check_seats}
         self._about = {
             "games": {name: _describe(game) for name, game in GAMES.items()},
             "camera": bool(extras.frame),
@@ -49,11 +52,16 @@ class LiveRoutes:
         return picture_response(await ask(self._loop, lambda umpire: umpire.picture(event, place)))
 
     async def _do(self, request: Request) -> Response:
-        if (command := COMMANDS.get(request.path_params["command"])) is None:
+        if (command := self._commands.get(request.path_params["command"])) is None:
             raise HTTPException(404, "there is no such command")
         fields = await read_fields(request)
         await ask(self._loop, lambda umpire: command(umpire, fields))
         return await self._view(request)
+
+    def _check_seats(self, umpire: Umpire, _: Fields) -> None:
+        """Only where a camera would see people reach in."""
+        if self._frame and self._frame():
+            umpire.check_seats()
 
 
 def _describe(game: Game) -> dict[str, object]:

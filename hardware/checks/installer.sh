@@ -35,6 +35,7 @@ state | cmp - /state.first
 [ "$(find /opt/companion -maxdepth 1 -name "release-*" | wc -l)" = 1 ]
 [ -z "$(find /var/lib/companion ! -user companion)" ]
 [ "$(stat -c %a $hotspot)" = 600 ]
+grep -Fx "$(grep ^psk= $hotspot)" /var/lib/companion/hotspot
 nmcli --offline connection modify connection.autoconnect yes <$hotspot | grep "^mode=ap"
 companion history --json | grep "\"p2\": 3"
 systemctl is-enabled companion

@@ -95,6 +95,26 @@ class Box:
                 raise AssertionError(f"no row says {row!r}")
             self.press(4)
 
+    def choose(self, answer):
+        """Press Other until the answer has a button, a letter or a row."""
+        while not self.offers(answer):
+            if letter := self._letter_of(answer):
+                return self.tap(letter)
+            if self.offers("▼"):
+                return self.pick(answer)
+            self.tap("Other")
+        return self.tap(answer)
+
+    def name_card(self, card):
+        if not self.offers(card.label):
+            runs = {"A 2 3": 3, "4 5 6": 6, "7 to 10": 10, "J Q K": 13}
+            run = next(label for label, highest in runs.items() if card.rank <= highest)
+            self.tap(*["Other"] * self.offers("Other"), card.suit.symbol, run)
+        self.tap(card.label)
+
+    def _letter_of(self, answer):
+        return self.offers("A") and pixels.letter(self.panel.picture(), answer)
+
     def shows(self, text):
         return pixels.shows(self.panel.picture(), text)
 

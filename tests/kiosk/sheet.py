@@ -5,6 +5,7 @@ from pathlib import Path
 from PIL import Image
 
 from companion.devices.display import SIZE
+from companion.devices.hotspot import Hotspot
 from companion.kiosk.drawing.lettering import NORMAL, strip
 from companion.kiosk.services import Services
 from companion.kiosk.session import TURN_S
@@ -23,6 +24,7 @@ def setting_up(frame):
         aim=lambda _: Aim.GOOD,
         power_off=lambda: True,
         invite=lambda: ("http://192.168.1.23:8080/p/k7mq2xw9hd4b", "482915"),
+        hotspot=lambda: Hotspot("Companion", "k7wq2xm9hd4b"),
         paired=lambda: 2,
         revoke_all=lambda: None,
     )
@@ -51,8 +53,10 @@ def setting_up(frame):
         yield "House rules", box
         box.tap("Back")
         box.pick("Phone")
+        yield "Joining the hotspot", box
+        box.tap("Next")
         yield "Pairing a phone", box
-        box.tap("Back")
+        box.tap("Back", "Back")
         box.pick("Manner")
         yield "Manner", box
         box.tap("Back", "Back", "Start")
@@ -79,18 +83,24 @@ def kazhuta():
         yield "Fix", box
         box.tap("Card")
         yield "Wrong card", box
-        box.tap("Back", "Player")
+        box.tap("Other")
+        yield "Another card: its suit", box
+        box.tap("♥")
+        yield "…and its rank", box
+        box.tap("4 5 6", "Back", "Back", "Player")
         yield "Wrong player", box
         box.tap("Back", "Foul")
         yield "Report a foul", box
-        box.tap("Back", "Back", "Menu")
+        box.tap("What")
+        yield "Another foul", box
+        box.tap("Back", "Back", "Back", "Menu")
         box.pick("Round")
         yield "The round's menu", box
         box.pick("Fix an earlier move")
         yield "Earlier moves", box
         box.tap("Back", "Back")
-        box.pick("Players")
-        yield "Joining and leaving", box
+        box.pick("Someone joins")
+        yield "Someone joins", box
         box.tap("Back", "Back")
         box.moves("p3 play 4D; clear; p2 play 4S")
         yield "A foul", box
@@ -162,8 +172,7 @@ def mishaps():
         box.start("kazhuta")
         box.tap("Result")
         yield "With no camera", box
-        box.pick("Biju")
-        box.moves("p1 play AS")
+        box.tap("Biju")
     with Box(store=box.umpire.store) as box:
         yield "After a power cut", box
         box.tap("Play", "Menu")

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.cards import Card
+from companion.cards import DECK, Card, Rank, Suit
 from companion.devices.buzzer import Sound
 from companion.gestures import Laid
 from companion.kiosk.kiosk import GUARD_S
@@ -47,13 +47,71 @@ def test_a_card_that_was_the_cameras_second_guess_is_put_right_in_three_presses(
             gesture = replace(gesture, card=replace(gesture.card, reading=reading))
         box.sees(gesture)
     box.do(lambda umpire: umpire.finish())
-    box.tap("Fix", "Card", "OK")
+    box.tap("Fix", "Card", "9♠")
     assert (box.presses, box.played) == (3, "p1 play AS; p2 play 9S")
 
 
-def test_any_other_card_is_reached_by_rank_and_suit(kazhuta):
-    kazhuta.tap("Fix", "Card", "Rank", "Suit", "OK")
-    assert kazhuta.played.endswith("p2 play AC")
+def test_any_card_takes_six_presses_and_the_likeliest_three(kazhuta):
+    presses = {}
+    for card in (card for card in DECK if card.suit is Suit.HEARTS or card.rank is Rank.KING):
+        kazhuta.presses = 0
+        kazhuta.tap("Fix", "Card")
+        kazhuta.name_card(card)
+        assert kazhuta.played.endswith(f"p2 play {card}")
+        presses[str(card)] = kazhuta.presses
+        kazhuta.do(lambda umpire: umpire.desk.undo(umpire.view.match.undo_id))
+    assert {card: count for card, count in presses.items() if count != 6} == {"KH": 3, "KS": 3}
+
+
+def test_a_joker_is_offered_only_where_the_pack_has_them(box):
+    box.start("dutch", options=["jokers=2"])
+    box.moves("up 7H")
+    box.tap("Fix", "Card", "Other", "♠", "J Q K +", "Joker")
+    assert box.played == "up JK"
+
+
+def test_the_odd_card_of_a_false_pair_is_guessed_from_its_partner(box):
+    box.start("gulam-chor")
+    box.moves("p1 pair 6S 9H")
+    box.tap("Fix", "Card", "6♠", "9♠")
+    assert (box.played, box.match.fouls) == ("p1 pair 9S 9H", ())
+
+
+@pytest.mark.parametrize(("players", "most"), [(4, 3), (6, 4), (8, 5)])
+def test_the_furthest_player_is_named_in_few_presses(box, players, most):
+    box.start("kazhuta", players)
+    box.moves("p1 play AS")
+    box.tap("Fix", "Player")
+    box.choose(f"P{players // 2 + 1}")
+    assert (box.played, box.presses) == (f"p{players // 2 + 1} play AS", most)
+
+
+def test_names_that_a_button_would_cut_alike_are_lettered(box):
+    box.start("kazhuta", "Anu, Lakshmikutty, Lakshmipriya")
+    box.moves("p1 play AS")
+    box.tap("Fix", "Player")
+    box.choose("Lakshmipriya")
+    assert (box.played, box.presses) == ("p3 play AS", 3)
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "choices", "reported", "presses"),
+    [
+        ("kazhuta", "p1 play AS", "Who,P2,Report", "p2 foul false-strike", 5),
+        ("kazhuta", "p1 play AS", "What,Wrong opener", "p1 foul wrong-opener", 4),
+        ("dutch", "up 7H; p1 draw; p1 discard 2C", "Report", "p1 foul illegal-peek", 3),
+        ("dutch", "up 7H; p1 draw; p1 discard 2C; p3 snap 1 2D", "Report", "p3 foul late-snap", 3),
+        ("dutch", "up 7H; p1 draw; p1 discard 2C", "Who,P2,What,Out of turn", "p2 foul out-of-turn", 8),
+    ],
+)
+def test_any_foul_is_reported_of_any_of_four_players(box, game, moves, choices, reported, presses):
+    box.start(game, 4)
+    box.moves(moves)
+    box.tap("Fix", "Foul")
+    for choice in choices.split(","):
+        box.choose(choice)
+    assert box.played.endswith(reported)
+    assert box.presses == presses
 
 
 def test_a_foul_is_dismissed_in_one_press(kazhuta):
@@ -70,8 +128,8 @@ def test_a_foul_is_dismissed_in_one_press(kazhuta):
 def test_a_foul_that_rests_on_an_earlier_misread_is_put_right_from_its_proof(kazhuta):
     kazhuta.moves(TO_THE_FOUL)
     kazhuta.tap("Fix")
-    kazhuta.pick("Biju played 4♠")
-    kazhuta.tap("Card", "Suit", "Suit", "Suit", "OK")
+    kazhuta.choose("Biju played 4♠")
+    kazhuta.tap("Card", "4♣")
     assert kazhuta.match.fouls == ()
     assert kazhuta.played.endswith("p2 play 4C")
 
@@ -96,17 +154,17 @@ def test_a_double_press_does_not_judge_the_next_foul(box):
 
 
 def test_a_correction_stays_on_its_move_while_play_goes_on(kazhuta):
-    kazhuta.tap("Fix", "Card", "Rank")
+    kazhuta.tap("Fix", "Card")
     kazhuta.moves("p3 play 4D")
-    kazhuta.tap("OK")
-    assert kazhuta.played.endswith("p2 play AD; p3 play 4D")
+    kazhuta.tap("K♥")
+    assert kazhuta.played.endswith("p2 play KH; p3 play 4D")
 
 
 def test_a_correction_that_a_phone_has_overtaken_changes_nothing(kazhuta):
-    kazhuta.tap("Fix", "Card", "Rank")
+    kazhuta.tap("Fix", "Card")
     event = kazhuta.match.events[-1]
     kazhuta.do(lambda umpire: umpire.desk.change_card(event.id, event.version, Card.parse("QD")))
-    kazhuta.tap("OK")
+    kazhuta.tap("K♥")
     assert kazhuta.shows("nothing was done")
     assert kazhuta.played.endswith("p2 play QD")
 
@@ -114,8 +172,8 @@ def test_a_correction_that_a_phone_has_overtaken_changes_nothing(kazhuta):
 def test_a_shown_hand_can_lose_a_card_that_was_never_there(box):
     box.start("kabloosh")
     box.moves("p1 draw; p1 discard 4H; p1 show AS 2S 3S 4S 9S")
-    box.tap("Nobody", "Fix", "Card", "Other")
-    box.pick("No 9♠")
+    box.tap("Nobody", "Fix", "Card")
+    box.choose("No 9♠")
     assert box.played.endswith("p1 show AS 2S 3S 4S")
 
 
@@ -124,8 +182,8 @@ def test_cards_that_have_left_the_table_are_not_named(kazhuta):
     kazhuta.pick("Round", "Fix an earlier move")
     assert not kazhuta.shows("5♥")
     kazhuta.pick("Biju played a card")
-    kazhuta.tap("Card", "OK")
-    assert "p2 play AS" in kazhuta.played  # the picker did not start on the hidden card
+    kazhuta.tap("Card")
+    assert kazhuta.kiosk.labels == ("♠", "♥", "♦", "♣")  # no guess that would hint at it
 
 
 def test_a_question_steps_aside_and_can_be_answered_later(kazhuta):

@@ -23,7 +23,7 @@ def set_up(box, game):
     box.tap("Change", "Back", "Back")
     assert box.shows("3 players, Rounds 3")
     box.tap("Start", "Dealer")
-    box.pick("P3")
+    box.choose("P3")
     assert box.shows("P3")
     assert box.shows("deals")
 

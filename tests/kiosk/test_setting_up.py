@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from PIL import ImageOps
 
+from companion.devices.hotspot import read_hotspot
 from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.gestures import Paused
@@ -52,6 +53,23 @@ def test_after_a_restart_the_match_is_offered_where_it_stopped(tmp_path):
         box.umpire.store.close()
 
 
+def test_a_match_left_between_rounds_asks_the_seats_again_or_gives_way_to_a_new_one():
+    services, store = Services(frame=lambda: FRAME), Store.in_memory()
+    with Box(services, store) as box:
+        box.start("kazhuta")
+        box.moves(FALSE_STRIKE)
+        box.tap("Uphold")
+    with Box(services, store) as box:
+        box.tap("Play")
+        assert box.shows("touch the middle of the table")
+        box.tap("Skip")
+        assert (box.match.paused, box.scores["Biju"]) == (False, 1)
+    with Box(services, store) as box:
+        box.tap("New", "Start")
+        assert box.scores == {"Anu": 0, "Biju": 0, "Chitra": 0}
+    assert [match.open for match in store.matches()] == [False, True]
+
+
 def test_a_name_is_typed_with_the_buttons_and_joins_the_roster(box):
     box.tap("Players", "Names", "OK")
     box.pick("New name")
@@ -80,7 +98,8 @@ def test_too_many_players_for_the_game_is_explained(box):
 
 def test_a_latecomer_joins_and_a_player_leaves(box):
     box.tap("Start", "Menu")
-    box.pick("Players", "Someone joins", "Just P5", "P1")
+    box.pick("Someone joins")
+    box.tap("P5", "Other", "P1")
     box.tap("Menu")
     box.pick("Players", "Someone leaves", "P3")
     box.tap("Leave")
@@ -152,9 +171,8 @@ def test_with_no_camera_a_round_is_scored_from_the_third_button():
     with Box(Services(frame=lambda: None)) as box:
         box.start("kazhuta", options=["rounds=2"])
         for _ in range(2):
-            box.tap("Result")
-            box.pick("Biju")
-        assert (box.scores["Biju"], box.match.over, box.presses) == (2, True, 6)
+            box.tap("Result", "Biju")
+        assert (box.scores["Biju"], box.match.over, box.presses) == (2, True, 4)
 
 
 def test_a_taught_deck_is_chosen_from_the_menu():
@@ -172,6 +190,28 @@ def test_an_absent_service_has_no_menu_item(box, row):
         box.pick(row)
 
 
+def scanned(box):
+    seen = np.array(ImageOps.expand(box.panel.picture().convert("L"), 8))
+    enlarged = cv2.resize(seen, None, fx=5, fy=5, interpolation=cv2.INTER_NEAREST)
+    return cv2.QRCodeDetector().detectAndDecode(enlarged)[0]
+
+
+def test_a_hotspot_shows_its_password_before_the_pairing_code(tmp_path):
+    services = Services(
+        invite=lambda: ("http://10.42.0.1:8080/p/k", "482915"), hotspot=lambda: read_hotspot(tmp_path)
+    )
+    (tmp_path / "hotspot").write_text("ssid=Companion\npsk=wmwmwm7hq2x9\n")
+    with Box(services) as box:
+        box.tap("Menu")
+        box.pick("Phone")
+        assert box.shows("wmwmwm") and box.shows("7hq2x9")
+        assert scanned(box) == "WIFI:T:WPA;S:Companion;P:wmwmwm7hq2x9;;"
+        box.tap("Next")
+        assert box.shows("482915")
+    (tmp_path / "hotspot").write_bytes(b"\xff\0psk")
+    assert read_hotspot(tmp_path) is None
+
+
 def test_the_qr_code_scans_from_the_bus_and_pairings_are_revoked():
     url, phones = "http://192.168.100.123:8080/p/k7mq2xw9hd4b", ["one", "two"]
     services = Services(invite=lambda: (url, "482915"), paired=phones.__len__, revoke_all=phones.clear)
@@ -180,9 +220,7 @@ def test_the_qr_code_scans_from_the_bus_and_pairings_are_revoked():
         box.pick("Phone")
         for text in ("482915", "192.168.100. 123:8080", "2 paired"):
             assert box.shows(text)
-        seen = np.array(ImageOps.expand(box.panel.picture().convert("L"), 8))
-        enlarged = cv2.resize(seen, None, fx=5, fy=5, interpolation=cv2.INTER_NEAREST)
-        assert cv2.QRCodeDetector().detectAndDecode(enlarged)[0] == url
+        assert scanned(box) == url
         box.tap("Unpair", "Unpair")
     assert phones == []
 

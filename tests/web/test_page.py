@@ -137,6 +137,17 @@ def test_a_match_is_set_up_scored_and_deleted_with_one_thumb(page, tmp_path):
         said(page, "Matches are kept here")
 
 
+def test_last_times_match_begins_with_everyone_reaching_in(page, tmp_path):
+    with Rig(extras=replace(every_extra(tmp_path), demo=None)) as rig:
+        rig.start()
+        rig.do(lambda umpire: umpire.end_match())
+        page.goto(rig.invite()[0])
+        tap(page, "Same again")
+        said(page, "Anu, reach in")
+        tap(page, "Carry on")
+        expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
 def test_a_stale_tap_says_so_and_changes_nothing(page, rig):
     rig.start()
     rig.moves("p1 play AS; p2 play 5S")

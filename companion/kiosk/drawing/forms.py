@@ -11,6 +11,7 @@ from companion.kiosk.drawing.play import draw_badge
 KEYBOARD_COLUMNS = 7
 _ROWS = 4
 _LIST_TOP = 9
+_LEGEND_LEFT = 14
 _KEY_WIDTH, _KEY_HEIGHT, _KEYS_TOP = 18, 10, 12
 
 
@@ -33,6 +34,16 @@ def listing(title: str, rows: Sequence[tuple[str, str]], cursor: int) -> Image.I
 def message(title: str, text: str, turn: int = 0) -> Image.Image:
     canvas = _titled(title) if title else Canvas()
     canvas.paragraph(text, BOLD.line + 2 if title else 0, BODY_HEIGHT - 3, turn)
+    return canvas.image
+
+
+def legend(title: str, rows: Sequence[tuple[str, str]]) -> Image.Image:
+    """What each button's letter stands for."""
+    canvas = _titled(title)
+    for place, (letter, meaning) in enumerate(rows):
+        baseline = 23 + place * (NORMAL.line + 1)
+        canvas.text(letter, BOLD, baseline, left=_LEGEND_LEFT)
+        canvas.text(meaning, NORMAL, baseline, left=2 * _LEGEND_LEFT)
     return canvas.image
 
 

@@ -1,4 +1,4 @@
-"""The two screens that are mostly picture: the camera's view, and the QR code."""
+"""The screens that are mostly picture: the camera's view, and QR codes."""
 
 import re
 from collections.abc import Sequence
@@ -7,12 +7,14 @@ from urllib.parse import urlsplit
 
 import segno
 from PIL import Image, ImageOps, ImageStat
+from segno.helpers import make_wifi_data
 
 from companion.frames import Picture
 from companion.kiosk.drawing.canvas import BODY_HEIGHT, HEIGHT, WIDTH, Canvas, fitting
 from companion.kiosk.drawing.lettering import BOLD, NORMAL, SMALL, Face, width, wrap
 
 _VIEWFINDER = 78, BODY_HEIGHT - 4
+_BESIDE_CODE = WIDTH - HEIGHT - 1
 _LEAST_CONTRAST = 60  # grey levels; less is noise, and is not stretched
 _QUIET_PX = 2  # the least lit margin round a QR code
 
@@ -33,13 +35,27 @@ def aiming(picture: "Picture | None", verdict: str, advice: str) -> Image.Image:
 
 
 def pairing(url: str, code: str, paired: int) -> Image.Image:
-    """The code takes the right half, over the two buttons that this screen does not use."""
-    canvas, right = Canvas(), WIDTH - HEIGHT - 1
-    canvas.image.paste(_qr_code(url), (WIDTH - HEIGHT, 0))
-    parts = _broken_up(urlsplit(url).netloc, right)
+    parts = _broken_up(re.split(r"(?<=[.-])|(?=:)", urlsplit(url).netloc))  # after a dot or before the port
     lines = [("Scan, or go to", SMALL), *((part, SMALL) for part in parts)]
-    lines.append((f"code {code}", fitting(f"code {code}", right, BOLD, NORMAL, SMALL)))
-    _column(canvas, [*lines, (f"{paired} paired", SMALL)], 0, right)
+    lines.append((f"code {code}", fitting(f"code {code}", _BESIDE_CODE, BOLD, NORMAL, SMALL)))
+    return _with_code(url, [*lines, (f"{paired} paired", SMALL)])
+
+
+def joining(network: str, password: str) -> Image.Image:
+    lines = [("Scan, or join", SMALL), (network, SMALL), ("password", SMALL)]
+    half = -(-len(password) // 2)
+    lines += [
+        (part, fitting(part, _BESIDE_CODE, BOLD, NORMAL, SMALL))
+        for part in (password[:half], password[half:])
+    ]
+    return _with_code(make_wifi_data(network, password, "WPA"), lines)
+
+
+def _with_code(content: str, lines: Sequence[tuple[str, Face]]) -> Image.Image:
+    """The code takes the right half, over the two buttons that these screens do not use."""
+    canvas = Canvas()
+    canvas.image.paste(_qr_code(content), (WIDTH - HEIGHT, 0))
+    _column(canvas, lines, 0, _BESIDE_CODE)
     return canvas.image
 
 
@@ -50,20 +66,20 @@ def _standing_out(grey: Image.Image) -> Image.Image:
     return grey.point(lambda level: 255 * min(abs(level - table) / span, 1) ** 1.5)
 
 
-def _broken_up(address: str, room: int) -> list[str]:
-    """After a dot or before the port, as an address that is cut short cannot be typed."""
+def _broken_up(parts: Sequence[str]) -> list[str]:
+    """An address that is cut short cannot be typed."""
     lines = [""]
-    for part in re.split(r"(?<=[.-])|(?=:)", address):
-        if lines[-1] and width(lines[-1] + part, SMALL) > room:
+    for part in parts:
+        if lines[-1] and width(lines[-1] + part, SMALL) > _BESIDE_CODE:
             lines.append("")
         lines[-1] += part
     return lines
 
 
 @lru_cache(maxsize=1)
-def _qr_code(url: str) -> Image.Image:
+def _qr_code(content: str) -> Image.Image:
     """Dark on a lit square, as not every phone reads a code that is light on dark."""
-    matrix = segno.make_qr(url, error="L").matrix
+    matrix = segno.make_qr(content, error="L").matrix
     modules = len(matrix)
     levels = bytes(0 if dark else 255 for row in matrix for dark in row)
     side = modules * max((HEIGHT - 2 * _QUIET_PX) // modules, 1)

@@ -25,7 +25,7 @@ _MANNERS = {
 
 def items(session: Session) -> list[Item]:
     services, view = session.services, session.view
-    found = [Item("Phone", session.opener(Pairing, services.invite))] if services.invite else []
+    found = [Item("Phone", session.opener(_phone, services.invite))] if services.invite else []
     found += [
         Item("Manner", session.opener(_manners), _MANNERS[view.manner][0]),
         Item("Sound", partial(session.umpire.set_muted, not view.muted), "off" if view.muted else "on"),
@@ -58,6 +58,15 @@ def _manners(session: Session) -> Page:
 def _decks(session: Session, decks: list[str | None], pick: Callable[[str | None], None]) -> Page:
     choices = [Item(deck or _ANY_DECK, session.closer(pick, deck)) for deck in decks]
     return Menu(session, "Which deck?", lambda: choices)
+
+
+def _phone(session: Session, invite: Callable[[], tuple[str, str]]) -> Page:
+    """Where the box is its own network, a phone must join that first."""
+    hotspot = session.services.hotspot() if session.services.hotspot else None
+    if hotspot is None:
+        return Pairing(session, invite)
+    keys = session.back_key, Key("Next", session.opener(Pairing, invite)), None, None
+    return lambda: Screen(pictures.joining(hotspot.name, hotspot.password), keys, stays_s=_PAIRING_S)
 
 
 @dataclass

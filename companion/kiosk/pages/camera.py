@@ -22,6 +22,11 @@ def can_see(session: Session) -> bool:
     return session.services.frame is not None and session.services.frame() is not None
 
 
+def check_seats(session: Session) -> None:
+    if can_see(session):
+        session.umpire.check_seats()
+
+
 def lock(session: Session) -> None:
     if session.services.lock_camera:
         session.services.lock_camera()

@@ -1,11 +1,12 @@
 """Putting the record right. Each page holds the move that it was opened on, however play has gone on."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import partial
 
-from companion.cards import DECK, JOKER, Card, Rank, Suit
+from companion.cards import Card
 from companion.kiosk.drawing import forms
+from companion.kiosk.pages.cards import likely_cards, pick_card
+from companion.kiosk.pages.report import Report
 from companion.kiosk.pages.widgets import Item, Menu, choose, confirm, notice
 from companion.kiosk.session import Key, Page, Screen, Session
 from companion.rules.games import GAMES
@@ -40,7 +41,7 @@ def fix(session: Session, only: EventView | None = None) -> Page:
     carded = next((event for event in recent if event.cards), None)
     seated = next((event for event in recent if event.seat is not None), None)
     text = "\n".join(dict.fromkeys(event.text for event in (carded, seated) if event))
-    last = Key("Foul", session.opener(Report, seated.seat if seated else None))
+    last = Key("Foul", session.opener(Report, seated))
     if only:
         last = Key("Delete", session.closer(session.umpire.desk.remove, only.id, only.version))
     keys = (
@@ -80,9 +81,8 @@ def wrong_card(session: Session, event: EventView) -> Page:
     cards = [Card.parse(code) if code else None for code in event.cards]
 
     def picker(_: Session, place: int) -> Page:
-        likeliest = Card.parse(event.runner_up) if event.runner_up and len(cards) == 1 else cards[place]
         chosen = partial(desk.change_card, event.id, event.version, place=place)
-        return CardPicker(session, event.text, chosen, likeliest or DECK[0])
+        return pick_card(session, event.text, chosen, likely_cards(session.match, event, place))
 
     whole_hand = "CARDS" in GAMES[session.match.game].moves.get(event.verb, "")
     if len(cards) == 1 and not whole_hand:
@@ -98,7 +98,7 @@ def wrong_card(session: Session, event: EventView) -> Page:
 
 def _resizing(session: Session, event: EventView, hand: Sequence[Card]) -> list[Item]:
     change = partial(session.umpire.desk.change_hand, event.id, event.version)
-    add = session.opener(CardPicker, event.text, lambda card: change([*hand, card]), DECK[0])
+    add = session.opener(pick_card, event.text, lambda card: change([*hand, card]))
     return [
         Item("One is missing", add),
         *(
@@ -106,61 +106,6 @@ def _resizing(session: Session, event: EventView, hand: Sequence[Card]) -> list[
             for place, card in enumerate(hand)
         ),
     ]
-
-
-@dataclass
-class CardPicker:
-    session: Session
-    about: str
-    chosen: Callable[[Card], None]
-    card: Card
-
-    def __call__(self) -> Screen:
-        keys = (
-            self.session.back_key,
-            Key("Rank", self._next_rank),
-            Key("Suit", self._next_suit) if self.card.suit else None,
-            Key("OK", self.session.closer(self.chosen, self.card)),
-        )
-        return Screen(forms.card("Which card was it?", self.card.label, self.about), keys, engrossing=True)
-
-    def _next_rank(self) -> None:
-        if self.card.rank is Rank.KING and self.session.match.options.get("jokers"):
-            self.card = JOKER
-        else:
-            self.card = Card(Rank(self.card.rank % Rank.KING + 1), self.card.suit or Suit.SPADES)
-
-    def _next_suit(self) -> None:
-        suits: list[Suit | None] = [*Suit]
-        self.card = Card(self.card.rank, suits[(suits.index(self.card.suit) + 1) % len(suits)])
-
-
-@dataclass
-class Report:
-    """A foul that the camera could not see. It starts on whoever moved last."""
-
-    session: Session
-    seat: int | None = None
-    kind: int = 0
-
-    def __call__(self) -> Screen:
-        match = self.session.match
-        dealt_in, kinds = [seat.seat for seat in match.round.seats], GAMES[match.game].fouls
-        place = dealt_in.index(self.seat) if self.seat in dealt_in else 0
-        seat, kind = dealt_in[place], kinds[self.kind % len(kinds)]
-        keys = (
-            self.session.back_key,
-            Key("Who", partial(self._set, dealt_in[(place + 1) % len(dealt_in)], self.kind)),
-            Key("What", partial(self._set, seat, self.kind + 1)),
-            Key(
-                "Report", self.session.closer(self.session.umpire.desk.report, seat, kind.name), weighty=True
-            ),
-        )
-        text = f"{match.names[seat]}: {kind.label}\n{kind.remedy}"
-        return Screen(forms.message("Report a foul", text, self.session.turn), keys, engrossing=True)
-
-    def _set(self, seat: int, kind: int) -> None:
-        self.seat, self.kind = seat, kind
 
 
 def _nearest(match: MatchView, seat: int | None) -> list[int]:

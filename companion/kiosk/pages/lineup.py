@@ -33,8 +33,7 @@ def start(session: Session, lineup: Lineup) -> None:
         session.open(camera.Aiming(session, then=umpire.ask_seats))
         return
     camera.lock(session)
-    if camera.can_see(session) and umpire.preferences.last_seated != session.match.names:
-        umpire.ask_seats()
+    camera.check_seats(session)
 
 
 def summary(lineup: Lineup) -> str:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from companion.kiosk.pages import box, corrections, lineup, players, scores
+from companion.kiosk.pages.report import Report
 from companion.kiosk.pages.widgets import Item, Menu, confirm, notice
 from companion.kiosk.session import Page, Session
 from companion.rules.games import GAMES
@@ -34,6 +35,7 @@ def _in_match(session: Session) -> list[Item]:
     return [
         Item(pause[0], session.closer(pause[1])),
         *([Item("Questions", session.closer(session.put_off.clear), str(asked))] if asked else []),
+        Item("Someone joins", session.opener(players.join)),
         Item("Scores", session.opener(scores.standings)),
         Item("Round", session.opener(_round_menu), "▶"),
         Item("Players", session.opener(_players_menu), "▶"),
@@ -49,7 +51,7 @@ def _round_menu(session: Session) -> Page:
         text = "The end of this one was not seen"
         return [
             Item("Fix an earlier move", session.opener(corrections.earlier_moves)),
-            Item("Report a foul", session.opener(corrections.Report)),
+            Item("Report a foul", session.opener(Report)),
             *([Item("Misdeal", session.opener(corrections.misdeal))] if going_on else []),
             Item(
                 "Next round",
@@ -65,7 +67,6 @@ def _round_menu(session: Session) -> Page:
 
 def _players_menu(session: Session) -> Page:
     items = [
-        Item("Someone joins", session.opener(players.join)),
         Item("Someone leaves", session.opener(players.leave)),
         Item("Name the dealer", session.opener(players.dealer)),
         Item("Set the seats", session.closer(session.umpire.ask_seats)),

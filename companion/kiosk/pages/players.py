@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from companion.kiosk.pages.widgets import Item, Keyboard, Menu, confirm
+from companion.kiosk.pages.camera import check_seats
+from companion.kiosk.pages.widgets import Item, Keyboard, Menu, choose, confirm
 from companion.kiosk.session import Page, Session
-from companion.umpire.names import nameless
+from companion.umpire.names import is_nameless, nameless
 
 
 def pick_name(
@@ -39,14 +40,29 @@ def forget_names(session: Session) -> Page:
 
 
 def join(session: Session) -> Page:
-    match = session.match
+    match, umpire = session.match, session.umpire
 
     def place(name: str) -> None:
-        desk = session.umpire.desk
-        items = [Item(match.names[seat], session.closer(desk.join, name, seat)) for seat in match.seated]
-        session.open(Menu(session, f"{name} plays after", lambda: items))
+        name = umpire.enrol(name)
+        items = [
+            Item(match.names[s], session.closer(_seat, session, name, s)) for s in reversed(match.seated)
+        ]
+        session.open(choose(session, f"{name} plays after", "", items))
 
-    return pick_name(session, "Who joins?", [match.names[s] for s in match.seated], len(match.names), place)
+    known = [Item(name, partial(place, name)) for name in session.view.roster if name not in match.players]
+    unnamed = Item(name := nameless(len(match.names)), partial(place, name))
+    new = Item("Name…", session.opener(Keyboard, place))
+    items = [unnamed, *known, new] if any(map(is_nameless, match.players)) else [*known, new, unnamed]
+    return choose(session, "Who joins?", "", items)
+
+
+def _seat(session: Session, name: str, after: int) -> None:
+    """Between rounds the chairs move to make room, so everyone reaches in again."""
+    umpire = session.umpire
+    umpire.desk.join(name, after)
+    if (match := session.match).round.phase == "over" and not match.over:
+        umpire.desk.next_round(match.deal)
+    check_seats(session)
 
 
 def leave(session: Session) -> Page:
@@ -59,8 +75,7 @@ def leave(session: Session) -> Page:
 
 
 def dealer(session: Session) -> Page:
-    def items() -> list[Item]:
-        name_dealer = session.umpire.desk.name_dealer
-        return [Item(seat.name, session.closer(name_dealer, seat.seat)) for seat in session.match.round.seats]
-
-    return Menu(session, "Who deals this round?", items)
+    name_dealer, now = session.umpire.desk.name_dealer, session.match.round
+    seats = sorted(now.seats, key=lambda seat: seat.seat == now.dealer)
+    items = [Item(seat.name, session.closer(name_dealer, seat.seat)) for seat in seats]
+    return choose(session, "Who deals this round?", "", items)

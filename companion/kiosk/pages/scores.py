@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from companion.kiosk.drawing import forms
-from companion.kiosk.pages.widgets import Item, Menu
+from companion.kiosk.pages.widgets import Item, Menu, choose
 from companion.kiosk.session import Key, Page, Screen, Session
 from companion.rules.games import GAMES
 
@@ -25,9 +25,7 @@ def round_result(session: Session) -> Page:
     match = session.match
     give = partial(session.closer, session.umpire.desk.give_round, match.deal)
     items = [*(Item(seat.name, give(seat.seat)) for seat in match.round.seats), Item("Nobody", give(None))]
-    return Menu(
-        session, f"Who {'lost' if GAMES[match.game].fewest_wins else 'won'} this round?", lambda: items
-    )
+    return choose(session, f"Who {'lost' if GAMES[match.game].fewest_wins else 'won'} this round?", "", items)
 
 
 @dataclass

@@ -6,7 +6,7 @@ from functools import partial
 from companion.kiosk.drawing import forms, play
 from companion.kiosk.pages import camera, corrections, lineup, players, scores
 from companion.kiosk.pages.menu import end_match, main_menu
-from companion.kiosk.pages.widgets import Item, Menu, choose
+from companion.kiosk.pages.widgets import Item, choose, confirm
 from companion.kiosk.session import Action, Key, Page, Screen, Session
 from companion.rules.games import GAMES
 from companion.umpire.telling import NO, YES
@@ -59,17 +59,18 @@ def _lobby(session: Session) -> Screen:
 
 
 def _paused(session: Session, match: MatchView) -> Screen:
+    """A match that was left between rounds is likely another evening's, with people in other chairs."""
+
     def resume() -> None:
         session.umpire.resume()
         if match.resumed:
             camera.lock(session)
+            camera.check_seats(session)
 
-    keys = (
-        Key("End", session.opener(end_match)),
-        _scores_key(session),
-        Key("Play", resume),
-        _menu_key(session),
-    )
+    text = "With the same players. These scores are kept in the history"
+    anew = session.opener(confirm, "A new match?", text, "Start", partial(_again, session, match))
+    second = Key("New", anew) if match.resumed and match.between_rounds else _scores_key(session)
+    keys = Key("End", session.opener(end_match)), second, Key("Play", resume), _menu_key(session)
     return Screen(play.paused(match, session.troubles, session.turn), keys, "paused")
 
 
@@ -90,11 +91,14 @@ def _playing(session: Session, match: MatchView) -> Screen:
 def _result(session: Session, match: MatchView) -> Screen:
     onward = Key("Next", partial(session.umpire.desk.next_round, match.deal), weighty=True)
     if match.over:
-        again = Lineup(match.game, tuple(match.names[seat] for seat in match.seated), match.options)
-        onward = Key("Again", partial(lineup.start, session, again), weighty=True)
+        onward = Key("Again", partial(_again, session, match), weighty=True)
     undo, fix = Key("Undo", session.opener(corrections.undo)), Key("Fix", session.opener(corrections.fix))
     keys = undo, fix, onward, _menu_key(session)
     return Screen(play.result(match, session.turn), keys, ("result", match.deal))
+
+
+def _again(session: Session, match: MatchView) -> None:
+    lineup.start(session, Lineup(match.game, match.players, match.options))
 
 
 def _foul(session: Session, foul: FoulView, waiting: int) -> Screen:
@@ -123,7 +127,7 @@ def _fix_key(session: Session, foul: FoulView) -> Key:
     items = [Item(event.text, session.opener(corrections.fix, event)) for event in reversed(foul.proof)]
     if len(items) == 1:
         return Key("Fix", items[0].act)
-    return Key("Fix", session.opener(Menu, "Which move was misread?", lambda: items, "Fix"))
+    return Key("Fix", session.opener(choose, "Which move was misread?", "", items))
 
 
 def _question(session: Session, asked: QuestionView) -> Screen:

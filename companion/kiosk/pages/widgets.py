@@ -8,10 +8,12 @@ from string import ascii_uppercase
 from companion.kiosk.drawing import forms
 from companion.kiosk.drawing.canvas import BUTTONS, LABEL_WIDTH
 from companion.kiosk.drawing.lettering import SMALL, shorten
-from companion.kiosk.session import Action, Key, Page, Screen, Session
+from companion.kiosk.session import Action, Key, Page, Screen, Session, padded
 
 _SPACE, _DONE = "spc", "OK"
 _KEYBOARD = (*ascii_uppercase, _SPACE, _DONE)
+_LETTERS = "ABC"
+_LONGEST_PAGED = 9
 _LONGEST_NAME = 16
 _TYPING_S = 120.0
 
@@ -56,16 +58,32 @@ def confirm(session: Session, title: str, text: str, verb: str, act: Action) -> 
 
 
 def choose(session: Session, title: str, text: str, items: Sequence[Item]) -> Page:
-    """The likeliest answers get a button each, where their labels can be told apart."""
-    every = Menu(session, title, lambda: items)
+    """The likeliest answers get a button each, and Other brings the next. A long list ends in a menu."""
     direct = items if len(items) < BUTTONS else items[: BUTTONS - 2]
-    labels = [shorten(item.label, SMALL, LABEL_WIDTH) for item in items]
-    if any(labels.count(label) > 1 for label in labels[: len(direct)]):
-        return every
-    keys: list[Key | None] = [Key(item.label, item.act) for item in direct]
-    keys += [Key("Other", partial(session.open, every))] if len(direct) < len(items) else [None] * BUTTONS
-    screen_keys = session.back_key, keys[0], keys[1], keys[2]
-    return lambda: Screen(forms.message(title, text, session.turn), screen_keys, engrossing=True)
+    rest = items[len(direct) :]
+    labels = [item.label for item in direct]
+    lettered = not _fit_the_buttons(labels, [item.label for item in items])
+    keys = [Key(_LETTERS[place] if lettered else item.label, item.act) for place, item in enumerate(direct)]
+    if len(rest) > _LONGEST_PAGED:
+        keys.append(Key("Other", session.opener(Menu, title or text, lambda: rest)))
+    elif rest:
+        keys.append(Key("Other", session.opener(choose, title, text, rest)))
+
+    def screen() -> Screen:
+        if lettered:
+            body = forms.legend(title or text, list(zip(_LETTERS, labels, strict=False)))
+        else:
+            body = forms.message(title if text else "", text or title, session.turn)
+        return Screen(body, padded([session.back_key, *keys]), engrossing=True)
+
+    return screen
+
+
+def _fit_the_buttons(labels: Sequence[str], among: Sequence[str]) -> bool:
+    """One word may be cut short, so long as it can still be told from the rest."""
+    cut = {label: shorten(label, SMALL, LABEL_WIDTH) for label in among}
+    distinct = all([*cut.values()].count(cut[label]) == 1 for label in labels)
+    return distinct and all(cut[label] == label or " " not in label for label in labels)
 
 
 @dataclass

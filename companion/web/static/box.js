@@ -117,6 +117,11 @@ export function command(name, match, fields = {}) {
   return post(`/api/do/${name}`, { match: match?.id, deal: match?.deal, ...fields });
 }
 
+/** For a command after which people may be in other chairs than the box remembers. */
+export async function commandThenSeats(name, match, fields) {
+  return (await command(name, match, fields)) && command("check-seats", null);
+}
+
 export function toast(text) {
   const bar = document.getElementById("toast");
   bar.textContent = text;

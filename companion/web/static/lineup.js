@@ -1,6 +1,6 @@
 // A new match: the game, who plays and where they sit, and the house rules.
 
-import { command, redraw, state } from "./box.js";
+import { command, commandThenSeats, redraw, state } from "./box.js";
 import { noSeats, seatMap } from "./camera.js";
 import { h } from "./dom.js";
 import { button, counted, heading, icon, row, section, segments, toggle } from "./parts.js";
@@ -134,7 +134,8 @@ async function start(game) {
     return;
   const options = game.options.map((option) => `${option.name}=${valueOf(option)}`);
   const { players, dealer, seats } = draft;
-  if (!(await command("start", match, { game: game.name, players, options, dealer, ...seats }))) return;
+  const fields = { game: game.name, players, options, dealer, ...seats };
+  if (!(await commandThenSeats("start", match, fields))) return;
   location.hash = "#/table";
   draft = undefined;
 }

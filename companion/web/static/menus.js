@@ -1,6 +1,6 @@
 // What the table can do to the match, and to one player in it.
 
-import { command, gameOf, state } from "./box.js";
+import { command, commandThenSeats, gameOf, state } from "./box.js";
 import { askNumber, askText, choose, chooseSeat, confirm, menu } from "./sheet.js";
 
 const SOMEONE_NEW = Symbol();
@@ -78,7 +78,7 @@ async function join(match) {
     : SOMEONE_NEW;
   if (name === SOMEONE_NEW) name = await askText("Who joins?", "Name", "Next");
   const after = name && (await chooseSeat(`${name} plays after…`, match));
-  if (Number.isInteger(after)) command("join", match, { name, after });
+  if (Number.isInteger(after)) commandThenSeats("join", match, { name, after });
 }
 
 async function leave(match, seat) {

@@ -1,6 +1,6 @@
 // The live page: what the table needs to hear, the round, the scores, and the next thing to press.
 
-import { command, gameOf, state, waitingFouls } from "./box.js";
+import { command, commandThenSeats, gameOf, state, waitingFouls } from "./box.js";
 import { card, prose } from "./cards.js";
 import { h } from "./dom.js";
 import { call, endMatch, matchMenu, playerMenu, undo } from "./menus.js";
@@ -51,6 +51,7 @@ export function scoreboardPage() {
   const { match } = state.view;
   if (!match) return welcome();
   const foul = waitingFouls(match)[0];
+  const paused = state.view.reaching ? `${state.view.reaching}, reach in` : "Paused";
   const line = ({ seat, name, score }) =>
     h(
       "li",
@@ -65,7 +66,7 @@ export function scoreboardPage() {
     h(
       "p.prompt",
       { class: foul && "called" },
-      prose(foul?.short ?? (match.paused ? "Paused" : match.round.prompt)),
+      prose(foul?.short ?? (match.paused ? paused : match.round.prompt)),
     ),
     h("ol", { "aria-label": "Scores" }, match.standings.map(line)),
   );
@@ -96,7 +97,7 @@ function newMatch(primary) {
 
 function startAgain(match, { game, players, options }) {
   const texts = Object.entries(options).map(([name, value]) => `${name}=${value}`);
-  return command("start", match, { game, players, options: texts });
+  return commandThenSeats("start", match, { game, players, options: texts });
 }
 
 function progress({ number, over, options: { rounds, target } }) {
@@ -156,7 +157,8 @@ function nextSteps(match) {
 }
 
 function pause(match) {
-  if (match.paused) return button("Carry on", () => command("resume", match), { class: "primary" });
+  const send = match.resumed ? commandThenSeats : command;
+  if (match.paused) return button("Carry on", () => send("resume", match), { class: "primary" });
   return button("Pause", () => command("pause", match));
 }
 
