@@ -129,7 +129,7 @@ class PiCamera(Camera):
             seen = self._metadata()
         if not {"ExposureTime", "AnalogueGain"} <= seen.keys():
             return
-        light = seen["ExposureTime"] * seen["AnalogueGain"]
+        light = seen["ExposureTime"] * seen["AnalogueGain"] * seen.get("DigitalGain", 1.0)  # a lock drops it
         exposure, gain = steady_exposure(light, self._flicker_us, round(1e6 / self.fps))
         self._exposure = {"ExposureTime": exposure, "AnalogueGain": gain}
         if "ColourGains" in seen:

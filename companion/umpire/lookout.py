@@ -11,6 +11,7 @@ from functools import partial
 from typing import Protocol
 
 from companion.devices.camera import Camera, CameraError, CameraStuckError
+from companion.devices.light_meter import LightMeter
 from companion.frames import Frame
 from companion.gestures import Gesture, LostTrack, Recovered
 from companion.umpire.loop import Loop
@@ -47,6 +48,7 @@ class Lookout:
         self._chores: queue.SimpleQueue[Callable[[Camera], None]] = queue.SimpleQueue()
         self._closing, self._afresh = threading.Event(), threading.Event()
         self._aiming_until: float | None = None
+        self._meter: LightMeter | None = None  # while a live camera's exposure is locked
         self._busy_since: dict[str, float] = {}
         self._threads = [
             threading.Thread(target=self._capture, name="camera", daemon=True),
@@ -64,10 +66,10 @@ class Lookout:
 
     def lock(self) -> None:
         """Focus, and hold focus and exposure from then on."""
-        self._chores.put(lambda camera: camera.lock())
+        self._chores.put(self._lock)
 
     def unlock(self) -> None:
-        self._chores.put(lambda camera: camera.unlock())
+        self._chores.put(self._unlock)
 
     def keep_aiming(self) -> None:
         """Focus and exposure run free until this stops being called, as a phone may go away unannounced."""
@@ -114,6 +116,9 @@ class Lookout:
                 continue
             self.failure, self.frame, self.has_seen = None, frame, True
             self._hand_over(frame, droppable=camera.live)
+            if self._meter and self._meter.has_drifted(frame):
+                self._hand_over(LostTrack(frame.time, "the light has changed"))
+                self.lock()
         self._hand_over(None)
         if camera:
             with suppress(CameraError):
@@ -130,6 +135,14 @@ class Lookout:
             return camera.read()
         finally:
             del self._busy_since["camera"]
+
+    def _lock(self, camera: Camera) -> None:
+        self._meter = LightMeter() if camera.live else None
+        camera.lock()
+
+    def _unlock(self, camera: Camera) -> None:
+        self._meter = None
+        camera.unlock()
 
     def _lose(self, error: Exception) -> None:
         if not isinstance(error, CameraError):

@@ -130,6 +130,18 @@ def test_exposure_is_whole_flickers_with_the_same_light(light, exposure, gain):
     assert steady_exposure(light, flicker_us=10000, frame_us=33333) == (exposure, pytest.approx(gain))
 
 
+def test_a_lock_keeps_the_brightness_that_digital_gain_gave(fit):
+    sensor, camera = fit("imx708")
+    sensor.capture_metadata = lambda wait: {
+        "ExposureTime": 30000,
+        "AnalogueGain": 8.0,
+        "DigitalGain": 1.5,
+        "LensPosition": 2,
+    }
+    camera.lock()
+    assert (sensor.controls["ExposureTime"], sensor.controls["AnalogueGain"]) == (30000, 12)
+
+
 def test_a_missing_pi_camera_and_a_missing_library_are_told_apart(fit, monkeypatch):
     sensor, camera = fit("imx708")
     sensor.global_camera_info = lambda: [{"Id": "/base/usb@1"}]

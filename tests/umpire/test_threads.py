@@ -55,6 +55,7 @@ def watch_to_the_end(camera, table):
     lookout = Lookout(loop, lambda: camera, lambda: table)
     loop.trouble_sources.append(lambda: lookout.troubles)
     loop.on_beat.append(lambda: lookout.ended.is_set() and loop.stop())
+    lookout.lock()
     lookout.start()
     loop.run()
     lookout.close()
@@ -118,3 +119,21 @@ def test_a_full_queue_refuses_a_job_and_does_not_block():
     loop = Loop(Umpire())
     futures = [loop.submit(print) for _ in range(QUEUE_JOBS + 1)]
     assert isinstance(futures[-1].exception(0), BusyError)
+
+
+@pytest.mark.parametrize(("live", "seconds", "locks"), [(True, 60, 2), (True, 10, 1), (False, 60, 1)])
+def test_exposure_is_locked_again_only_when_the_light_has_changed_for_good(live, seconds, locks):
+    class Lamplit(ScriptedCamera):
+        locks = 0
+
+        def lock(self):
+            self.locks += 1
+
+        def read(self):
+            frame = super().read()
+            return frame and make_frame(frame.time, BLACK + (180 if 5 <= frame.time < 5 + seconds else 90))
+
+    camera = Lamplit(range(0, 60, 10), live=live)
+    loop = watch_to_the_end(camera, SlowTable())
+    assert camera.locks == locks
+    assert ("lost-track" in moves_of(loop.umpire)) is (locks > 1)
