@@ -56,7 +56,8 @@ def power_off() -> bool:
     try:
         subprocess.run(command, check=True, capture_output=True, timeout=_POWER_OFF_S)
     except (OSError, subprocess.SubprocessError) as error:
-        raise CompanionError("Cannot power off: run the installer again") from error
+        # logind also refuses while apt, or anything else, holds a lock against shutdown.
+        raise CompanionError("Cannot power off: let any upgrade end, or run the installer again") from error
     return True
 
 

@@ -88,7 +88,13 @@ class Database:
                     self._connection.rollback()
                 self._end_turn()
 
-    def back_up_now(self) -> None:
+    def forget_deleted(self) -> None:
+        """Deleted rows are zeroed only in new pages: the log and the backup still hold the old ones."""
+        with self._mutex:
+            self._take_turn()
+            with suppress(sqlite3.Error):
+                self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._end_turn()
         if self._backups:
             self._backups.request(at_once=True)
 

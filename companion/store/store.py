@@ -82,7 +82,7 @@ class Store:
                 self._database.write(f"DELETE FROM {table} WHERE match = ?", match)
             self._picture_bytes = None
             self._after_commit.append(partial(self._files.drop_match, match))
-            self._after_commit.append(self._database.back_up_now)
+            self._after_commit.append(self._database.forget_deleted)
 
     def matches(self) -> list[StoredMatch]:
         """Oldest first."""
@@ -119,13 +119,6 @@ class Store:
         else:
             rows = self._database.read(f"{_ENTRIES} AND round = ? ORDER BY id", match, round)
         return [Entry(*row) for row in rows]
-
-    def last_round(self, match: int) -> int | None:
-        """The highest round that has an entry."""
-        highest: int | None = self._database.read("SELECT max(round) FROM entries WHERE match = ?", match)[0][
-            0
-        ]
-        return highest
 
     def pictures(self, entry: int) -> list[StoredPicture]:
         """Those still kept. One that a power cut left unfinished is left out."""

@@ -11,12 +11,15 @@ import pytest
 
 from companion.cards import Card
 from companion.rules.header import make_header
+from companion.rules.match import referee
 from companion.rules.record import read_record
+from companion.settings import Settings, load_settings
 from companion.store.schema import STEPS
 from companion.store.store import Store
 from companion.umpire.history import export_match, import_match, past_matches
 from companion.umpire.umpire import Umpire
 from companion.umpire.view import Manner
+from companion.web.pairing import Pairings
 
 SAMPLES = Path(__file__).parent / "samples"
 FINISHED = """game: kabloosh
@@ -65,6 +68,35 @@ def test_a_stored_sample_opens_with_its_scores_and_resumes(tmp_path, sample):
         assert [(foul.name, foul.kind) for foul in view.match.fouls] == [("Biju", "false-strike")]
         assert unfinished.scores["p3"] == 4
         assert store.troubles == ()
+
+
+def test_all_that_the_first_release_stored_opens_whole(tmp_path):
+    """It watched a round of each game, with a foul upheld, and exported each match as a record."""
+    folder = shutil.copytree(SAMPLES / "first-release", tmp_path / "data")
+    with Store.open(folder) as store:
+        matches = past_matches(store)
+        assert [list(match.scores.values()) for match in matches] == [[1, 0, 0, 0]] * 3 + [[1, 0, -1, 0]]
+        for match in matches:
+            record = (folder / f"{match.game}.game").read_text(encoding="utf-8")
+            assert export_match(store, match.id) == record
+            assert referee(record).scores == tuple(match.scores.values())
+        view = Umpire(store).view
+        assert (view.match.game, view.match.number, view.match.players[-1]) == ("kabloosh", 2, "Dev")
+        assert (view.match.seats_set, view.muted, len(Pairings(store)), store.troubles) == (True, True, 1, ())
+    assert load_settings(folder) == Settings(
+        button_pins=(5, 6, 13, 19),
+        buzzer_pin=18,
+        buzzer="active",
+        gpio_chip=4,
+        display="sh1106",
+        display_address=0x3D,
+        display_rotation=180,
+        display_reset_pin=25,
+        camera="pi",
+        mains_hz=60,
+        port=9000,
+        deck="Blue",
+    )
 
 
 if __name__ == "__main__":

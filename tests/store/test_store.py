@@ -23,7 +23,6 @@ def test_a_match_is_all_there_after_a_restart(tmp_path):
         assert (resumed.id, resumed.setup, resumed.scores) == (match, SETUP, {"p2": 1})
         assert store.entries(match, 2) == [Entry(second, match, 2, "event", "7")]
         assert [entry.id for entry in store.entries(match)] == [first, second]
-        assert store.last_round(match) == 2
         assert store.pictures(first) == [StoredPicture(1.5, b"one"), StoredPicture(1.6, b"two")]
         assert store.rounds(match) == {1: {"losers": ["p2"]}}
         assert (store.preference("mute"), store.preference("manner", "strict")) == (1, "strict")
@@ -62,6 +61,7 @@ def test_a_deleted_match_is_in_no_file_and_its_id_is_not_used_again(tmp_path):
         store.append(match, 1, "event", "secret", [(0, b"secret")])
     with Store.open(tmp_path) as store:
         store.delete_match(match)
+        assert not [path for path in tmp_path.glob("companion.db*") if b"secret" in path.read_bytes()]
         assert store.new_match("dutch", SETUP) > match
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"secret" in path.read_bytes()]
 
