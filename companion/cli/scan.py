@@ -16,7 +16,8 @@ from rich.table import Table
 
 from companion.cli.batch import for_each_file, json_option
 from companion.cli.options import deck_option
-from companion.cli.scan_video import is_video, plays_json, scan_video, show_plays
+from companion.cli.scan_video import plays_json, scan_video, show_plays
+from companion.devices.containers import is_video
 from companion.errors import CompanionError
 from companion.frames import Picture, Sighting
 from companion.settings import data_folder, load_settings

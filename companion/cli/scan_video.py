@@ -1,7 +1,6 @@
 """`companion scan VIDEO`: each card that is laid face up in front of a fixed camera."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,32 +16,12 @@ from companion.gestures import Gesture, Laid, Reread, Side, Turned
 from companion.table.table import Table
 from companion.vision.recogniser import Recogniser
 
-_VIDEO_SUFFIXES = {".3gp", ".avi", ".h264", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".webm"}
-_STILL_BRANDS = (b"avif", b"heic", b"heif", b"heix", b"mif1")
-
 
 @dataclass(frozen=True, slots=True)
 class Play:
     card: Card | None
     time: float
     side: Side | None
-
-
-def is_video(file: str) -> bool:
-    """By how the file begins, else by its name, so that a missing or damaged one gets the right complaint."""
-    path = Path(file)
-    start = b""
-    with suppress(OSError, ValueError):
-        if path.is_file():
-            with path.open("rb") as opened:
-                start = opened.read(12)
-    if start[4:8] == b"ftyp":
-        return start[8:] not in _STILL_BRANDS
-    if start.startswith((b"\xff\xd8\xff", b"\x89PNG")):
-        return False
-    return (
-        start[8:] == b"AVI " or start.startswith(b"\x1aE\xdf\xa3") or path.suffix.lower() in _VIDEO_SUFFIXES
-    )
 
 
 def scan_video(file: str, recogniser: Recogniser) -> list[Play]:

@@ -6,6 +6,8 @@ without a word.
 
 import os
 import re
+from contextlib import suppress
+from pathlib import Path
 from typing import BinaryIO
 
 _MP4_FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
@@ -26,7 +28,28 @@ _VIDEO = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_PICTURE = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF.{4}WEBP|.{4}ftyp(hei[cx]|mif1|avif)", re.DOTALL)
+_PICTURE = re.compile(
+    rb"""
+      \xff\xd8\xff | \x89PNG | RIFF.{4}WEBP | BM.{4}\x00{4} | II[*+]\x00 | MM\x00[*+]
+    | \x00\x00\x01\x00 | .{4}ftyp(hei[cfx]|mif1|avif)
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_ANIMATION = b"GIF8"  # as likely to be a still
+_VIDEO_SUFFIXES = {".3gp", ".avi", ".h264", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".webm"}
+
+
+def is_video(file: str) -> bool:
+    """By how the file begins, else by its name, so that a missing or damaged one gets the right complaint."""
+    path, head = Path(file), b""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as opened:
+                head = opened.read(_HEAD_BYTES)
+    if _PICTURE.match(head):
+        return False
+    sure = _VIDEO.match(head) and not head.startswith(_ANIMATION)
+    return bool(sure) or path.suffix.lower() in _VIDEO_SUFFIXES
 
 
 def fault_of(file: BinaryIO) -> str | None:

@@ -20,7 +20,7 @@ _TRIES_PAST_DAMAGE = 300
 
 
 class VideoFile(Camera):
-    """`frame_count` and `duration` come from the header: estimates, or None where it gives none."""
+    """`duration` comes from the header: an estimate, or None where it gives none."""
 
     live = False
 
@@ -36,7 +36,6 @@ class VideoFile(Camera):
         count = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         self.fps = fps if 0 < fps <= _FASTEST_FPS else USUAL_FPS
         self.duration = count / fps if count > 0 and fps > 0 else None
-        self.frame_count = round(self.duration * self.fps) if self.duration else None
         self._time = -math.inf
         self._clock_start = self._last_stamp = 0.0
         self._first = self._decode()

@@ -2,10 +2,10 @@
 
 from companion.errors import CompanionError
 from companion.rules.events import Event
+from companion.umpire.asking import YES
 from companion.umpire.journal import Mark
 from companion.umpire.placing import place_call
 from companion.umpire.sheet import Sheet
-from companion.umpire.telling import YES
 from companion.umpire.view import QuestionView
 
 

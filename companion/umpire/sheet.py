@@ -54,6 +54,15 @@ class Sheet:
     def has(self, verb: str) -> bool:
         return any(line.event.verb == verb for line in self.journal.lines)
 
+    def lines_of(self, event_ids: Iterable[int]) -> list[Line]:
+        """Those that still stand, each once."""
+        return [line for line in map(self.journal.find, dict.fromkeys(event_ids)) if line]
+
+    def needs_count(self, foul: Foul) -> bool:
+        """It rests on how many cards someone holds, and the table has not yet said."""
+        marks = self.journal.marks_of(foul.at, foul.seat)
+        return foul.counted is not None and not marks & {Mark.COUNTED, Mark.UPHELD}
+
     def refold(
         self, lines: Iterable[Line] | None = None, passed_over: Callable[[Foul], bool] = lambda _: False
     ) -> Fold:

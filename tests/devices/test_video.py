@@ -28,7 +28,7 @@ def write_video(path, size=(64, 48), frames=10):
 def test_every_frame_comes_with_its_time_and_a_small_copy(tmp_path, suffix):
     with VideoFile(write_video(tmp_path / f"a.{suffix}")) as video:
         frames = list(video)
-        assert (video.frame_count, video.duration, video.live) == (10, pytest.approx(1), False)
+        assert (video.duration, video.live) == (pytest.approx(1), False)
     assert [frame.time for frame in frames] == pytest.approx([n / 10 for n in range(10)])
     assert (frames[0].full.shape, frames[0].small.shape) == ((48, 64, 3), (384, 512, 3))
 

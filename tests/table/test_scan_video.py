@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from companion.cards import Card
-from companion.cli.scan_video import Play, is_video, plays_among, plays_json, scan_video, show_plays
+from companion.cli.scan_video import Play, plays_among, plays_json, scan_video, show_plays
+from companion.devices.containers import is_video
 from companion.errors import CompanionError
 from companion.frames import Reading
 from companion.gestures import Arm, Laid, Lying, Pose, Reread

@@ -2,7 +2,7 @@ import json
 from dataclasses import asdict
 
 from companion.rules.match import referee
-from companion.umpire.telling import NO, YES
+from companion.umpire.asking import NO, YES
 from companion.umpire.view import Manner
 from tests.umpire.helpers import FALSE_STRIKE, PLAYED_ON, gestures_of, scores_of, seated, typed, watched
 

@@ -9,7 +9,7 @@ from companion.kiosk.pages.menu import end_match, main_menu
 from companion.kiosk.pages.widgets import Item, choose, confirm
 from companion.kiosk.session import Action, Key, Page, Screen, Session
 from companion.rules.games import GAMES
-from companion.umpire.telling import NO, YES
+from companion.umpire.asking import NO, YES
 from companion.umpire.view import FoulView, Lineup, MatchView, QuestionView
 
 QUESTION_TURNS = 6  # then an unanswered question steps aside, until the round is over

@@ -1,0 +1,111 @@
+"""The questions that a round's doubts are worth putting to the table."""
+
+from dataclasses import replace
+from typing import Protocol
+
+from companion.rules.rulings import Doubt, Foul
+from companion.rules.words import counted
+from companion.umpire.journal import Line, Mark
+from companion.umpire.phrases import describe
+from companion.umpire.sheet import Sheet
+from companion.umpire.view import EventView, QuestionView
+
+YES, NO = 0, 1
+_YES_OR_NO = ("Yes", "No")
+
+
+class ViewOf(Protocol):
+    def __call__(self, line: Line, *, cited: bool = False) -> EventView: ...
+
+
+class Asking:
+    def __init__(self, sheet: Sheet, view_of: ViewOf, *, over: bool, may_accuse: bool) -> None:
+        self._sheet, self._view_of, self._over, self._may_accuse = sheet, view_of, over, may_accuse
+        self._names = sheet.match.names
+
+    def questions(self) -> tuple[QuestionView, ...]:
+        match = self._sheet.match
+        if self._sheet.called_off:
+            return ()
+        asked = [self._about_doubt(doubt) for doubt in match.doubts]
+        asked += [self._about_count(foul) for foul in match.fouls]
+        asked += [self._about_caller(), self._about_result()]
+        return tuple(question for question in asked if question)
+
+    def _unanswered(self, event_id: int, mark: Mark = Mark.ANSWERED) -> Line | None:
+        answered = mark in self._sheet.journal.marks_of(event_id, None)
+        return None if answered else self._sheet.journal.find(event_id)
+
+    def _about_doubt(self, doubt: Doubt) -> QuestionView | None:
+        if not (line := self._unanswered(doubt.at)):
+            return None
+        if doubt.foul:
+            return self._about_unconfirmed(line, doubt.foul, doubt.unsure)
+        # Nobody remembers an unread card for long, but a shown hand still lies there and decides the score.
+        if doubt.kind == "unread-card" and (line.event.verb == "show" or line is self._sheet.moves[-1]):
+            text = f"{describe(line.event, self._names, hidden=True)}, but which?"
+            event = self._view_of(line, cited=True)
+            return QuestionView(event, "card", text, ("Skip",), (event,))
+        return None
+
+    def _about_unconfirmed(self, line: Line, foul: Foul, unsure: tuple[int, ...]) -> QuestionView | None:
+        lines = self._sheet.lines_of(unsure)
+        settles = bool(lines) and all(found.event.confirmed().certain for found in lines)
+        if not settles or foul.reminder or not self._may_accuse:
+            return None
+        if not self._over and (foul.secret or not {*unsure} <= {*foul.cites}):
+            return None  # asking now would name a hidden card
+        if not self._is_worth_asking(foul, unsure):
+            return None
+        readings = "; ".join(dict.fromkeys(describe(found.event, self._names) for found in lines))
+        proof = tuple(
+            self._view_of(found, cited=True) for found in self._sheet.lines_of((*foul.cites, *unsure))
+        )
+        text = f"It looked as if {readings}. Is that right?"
+        return QuestionView(self._view_of(line), "foul", text, _YES_OR_NO, proof)
+
+    def _is_worth_asking(self, foul: Foul, unsure: tuple[int, ...]) -> bool:
+        """A yes must prove the foul, and once the round is over it must change the score as well."""
+        sheet = self._sheet
+        lines = (
+            replace(line, event=line.event.confirmed()) if line.id in unsure else line
+            for line in sheet.journal.lines
+        )
+        confirmed = sheet.refold(lines).match
+        if not any(found.at == foul.at for found in confirmed.fouls):
+            return False
+        return not self._over or (confirmed.result.finished and confirmed.scores != sheet.match.scores)
+
+    def _about_count(self, foul: Foul) -> QuestionView | None:
+        line = self._sheet.journal.find(foul.at)
+        if not (line and foul.counted and self._sheet.needs_count(foul) and self._may_accuse):
+            return None
+        seat, cards = foul.counted
+        moment = (
+            "Does"
+            if line is self._sheet.moves[-1]
+            else f"When {describe(line.event, self._names, hidden=True)}, did"
+        )
+        text = f"{moment} {self._names[seat]} hold {counted(cards, 'card')}?"
+        return QuestionView(self._view_of(line), "count", text, _YES_OR_NO)
+
+    def _about_caller(self) -> QuestionView | None:
+        view, game = self._sheet.match.view(), self._sheet.header.game
+        first_show = next((line for line in self._sheet.moves if line.event.verb == "show"), None)
+        if "call" not in game.moves or view.caller is not None or not first_show:
+            return None
+        if not self._unanswered(first_show.id, Mark.NO_CALLER):
+            return None
+        choices = (*(seat.name for seat in view.seats), "Nobody")
+        return QuestionView(self._view_of(first_show), "caller", f"Who called {game.title}?", choices)
+
+    def _about_result(self) -> QuestionView | None:
+        """The end of a round can be missed, or the count lost, and its point must not go with it."""
+        sheet, closing = self._sheet, self._sheet.fold.closing
+        if not closing or sheet.match.result.finished or sheet.barely_begun or sheet.has("score"):
+            return None
+        if not self._unanswered(closing.id):
+            return None
+        text = f"Who {'lost' if sheet.header.game.fewest_wins else 'won'} the last round?"
+        choices = (*(self._names[seat] for seat in sheet.match.round.seated), "Nobody")
+        return QuestionView(self._view_of(closing), "result", text, choices)
