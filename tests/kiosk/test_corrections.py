@@ -77,6 +77,13 @@ def test_the_odd_card_of_a_false_pair_is_guessed_from_its_partner(box):
     assert (box.played, box.match.fouls) == ("p1 pair 9S 9H", ())
 
 
+def test_the_one_unread_card_of_a_pair_is_asked_for_at_once(box):
+    box.start("gulam-chor")
+    box.moves("p1 pair 6S ?")
+    box.tap("Pick", "6♦")
+    assert box.played == "p1 pair 6S 6D"
+
+
 @pytest.mark.parametrize(("players", "most"), [(4, 3), (6, 4), (8, 5)])
 def test_the_furthest_player_is_named_in_few_presses(box, players, most):
     box.start("kazhuta", players)

@@ -19,9 +19,10 @@ def likely_cards(match: MatchView, event: EventView, place: int) -> list[Card]:
     """From what is on show alone, so that a guess gives no hidden card away."""
     cards = [Card.parse(code) if code else None for code in event.cards]
     guesses = [Card.parse(event.runner_up)] if event.runner_up and place == 0 else []
-    if (read := cards[place]) and read.suit:
-        if event.verb == "pair":
-            guesses += [Card(other.rank, read.suit) for other in cards if other and other.suit]
+    read = cards[place]
+    if event.verb == "pair" and (partner := cards[1 - place]) and partner.suit:
+        guesses += [Card(partner.rank, suit) for suit in ([read.suit] if read and read.suit else Suit)]
+    if read and read.suit:
         led, red = match.round.led, read.suit.is_red
         suits = sorted(Suit, key=lambda suit: (suit.symbol != led, suit.is_red != red))
         guesses += [Card(read.rank, suit) for suit in suits]

@@ -87,6 +87,8 @@ def wrong_card(session: Session, event: EventView) -> Page:
     whole_hand = "CARDS" in GAMES[session.match.game].moves.get(event.verb, "")
     if len(cards) == 1 and not whole_hand:
         return picker(session, 0)
+    if cards.count(None) == 1:
+        return picker(session, cards.index(None))
     items = [
         Item(card.label if card else f"{_UNREAD} ({place + 1})", session.opener(picker, place))
         for place, card in enumerate(cards)
