@@ -14,7 +14,8 @@ MOST_NEW_FACES = 1  # of more, the order is unknown
 class Bridge:
     """The table numbers its cards afresh after a gap. This gives them back their old numbers."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, backs_matter: bool) -> None:
+        self._backs_matter = backs_matter
         self.lost_at: float | None = None
         self._old_ids: dict[int, int] = {}
         self._offset = 0  # keeps the new numbers clear of the old
@@ -54,7 +55,8 @@ class Bridge:
                 new.append(card)
         gone = [old for old in gone if not any(_may_cover(card, old) for card in after.cards)]
         new_faces = sum(card.face_up for card in new)
-        half_hidden = len(gone) > len(before) / 2 and any(not old.face_up for old in gone)
+        backs_gone = self._backs_matter and any(not old.face_up for old in gone)
+        half_hidden = backs_gone and len(gone) > len(before) / 2
         if half_hidden or new_faces + any(old.face_up for old in gone) > MOST_NEW_FACES:
             return None
         self._old_ids = kept

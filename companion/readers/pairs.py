@@ -38,6 +38,8 @@ class _Down:
 
 
 class PairsReader(Reader):
+    BACKS_MATTER = False
+
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating)
         self._glimpses = Glimpses(fan=3)

@@ -25,9 +25,17 @@ SIGNS_OF_A_SLIP = ("impossible-card", "missed-event")
 FIRST_LOOK_SECONDS = 1.0  # a card that shows this soon with no arm was there already
 
 
+def is_shaky(match: Match) -> bool:
+    """Whether something in this round cannot be right, or the table keeps ignoring fouls."""
+    notes = match.round.notes
+    ignored = sum(foul.played_on for foul in notes.fouls)
+    return ignored > MOST_IGNORED_FOULS or any(doubt.kind in SIGNS_OF_A_SLIP for doubt in notes.doubts)
+
+
 class Reader(ABC):
     """Apply each report as it is yielded, so that `match()` is always current."""
 
+    BACKS_MATTER = True  # whether face-down cards are part of the game, and not just waste
     _match: Callable[[], Match]
 
     def __init__(self, seating: Seating) -> None:
@@ -35,7 +43,7 @@ class Reader(ABC):
         self.table = Tabletop()
         self.deal = DealWatcher(lambda: self.seating)
         self.now = -math.inf
-        self._bridge = Bridge()
+        self._bridge = Bridge(backs_matter=self.BACKS_MATTER)
         self._said: dict[int | None, Event] = {}
         self._began: float | None = None
         self._round: int | None = None
@@ -54,21 +62,10 @@ class Reader(ABC):
             yield from self._see(gesture)
         if not isinstance(gesture, Paused):  # the commonest gesture, and never the last word on a move
             yield from self.on_time()
-            yield from self._distrust_ignored_fouls()
 
     @property
     def shaky(self) -> bool:
-        """Whether something in this round cannot be right, or the table keeps ignoring fouls."""
-        notes = self.match.round.notes
-        ignored = sum(foul.played_on for foul in notes.fouls)
-        return ignored > MOST_IGNORED_FOULS or any(doubt.kind in SIGNS_OF_A_SLIP for doubt in notes.doubts)
-
-    def _distrust_ignored_fouls(self) -> Reports:
-        """A foul that nobody put right, in a round that went astray, is likelier to be the camera's own."""
-        ignored = [foul for foul in self.match.round.notes.fouls if foul.played_on and not foul.reported]
-        for foul in ignored if ignored and self.shaky else ():
-            if (event := self.event_at(foul.at)) and event.seat is not None:
-                yield from self.revise(foul.at, replace(event, seat_sure=False))
+        return is_shaky(self.match)
 
     def _see(self, gesture: Gesture) -> Reports:
         self.table.see(gesture)
@@ -130,12 +127,12 @@ class Reader(ABC):
             self.on_new_round()
         self._round = self.match.carry.number
 
-    def begin_round(self, *, still_dealing: bool = False) -> Reports:
+    def begin_round(self, *, still_dealing: bool = False, at: float | None = None) -> Reports:
         seated = self.match.seated
         dealer = self.deal.dealer(seated) if self.deal.likely(seated) else None
         if not still_dealing:
             self.deal.forget()
-        yield Dealt(self.now, dealer)
+        yield Dealt(self.now if at is None else at, dealer)
         self._round, self._said = self.match.carry.number, {}
         self.on_new_round()
 

@@ -66,7 +66,23 @@ def kinds_of(gestures: Sequence[Gesture]) -> list[str]:
             soon = (each for each in gestures[index + 1 : index + 12] if isinstance(each, Removed))
             if not any(card.id == gesture.on for each in soon for card in each.cards):
                 kinds[index] = "draw"
-    return kinds
+    return [kind + errand for kind, errand in zip(kinds, _errands(gestures), strict=True)]
+
+
+def _errands(gestures: Sequence[Gesture]) -> Iterator[str]:
+    """An arm that lays a face or carries off a trick is followed far better than one that deals."""
+    laying = {g.arm.id for g in gestures if isinstance(g, Laid) and g.card.face_up and g.arm}
+    sweeping: set[int] = set()
+    for gesture in gestures:
+        arm = getattr(gesture, "arm", None)
+        if isinstance(gesture, Removed) and arm and sum(card.face_up for card in gesture.cards) > 1:
+            sweeping.add(arm.id)
+        stops = isinstance(gesture, Paused) and not gesture.took
+        puts_down = isinstance(gesture, Laid) and not gesture.card.face_up
+        if arm and arm.id in sweeping and (stops or puts_down):
+            yield " after a sweep"
+        else:
+            yield " with a face" if arm and arm.id in laying and stops else ""
 
 
 def _plain_kind(gesture: Gesture) -> str:

@@ -24,7 +24,7 @@ from companion.rules.match import Match
 from companion.umpire.allowances import Allowances
 from companion.umpire.book import Book
 from companion.umpire.journal import Line, Mark
-from companion.umpire.misgivings import doubtful_turn
+from companion.umpire.misgivings import doubtful_foul
 
 ReadAgain: TypeAlias = Callable[[bytes], Reading | None]
 
@@ -66,7 +66,7 @@ class Follower:
                 if (event := self._as_read_again(line)) != line.event:
                     with self._book.writing():
                         sheet.amend(line.id, event, by_camera=True)
-        if line := doubtful_turn(sheet):
+        while line := doubtful_foul(sheet):
             with self._book.writing():
                 sheet.amend(line.id, replace(line.event, seat_sure=False), by_camera=True)
 
@@ -77,14 +77,22 @@ class Follower:
         wrote = False
         for report in reports:
             wrote = True
-            if isinstance(report, Dealt) and self._rematch and (book := self._rematch(report.dealer)):
-                self._book, self._allowances = book, Allowances(book)
+            if isinstance(report, Dealt):
+                self._think_twice()
+                if self._rematch and (book := self._rematch(report.dealer)):
+                    self._book, self._allowances = book, Allowances(book)
             with self._book.writing():
                 self._write(report)
-                if self._allowances:
-                    self._allowances.rethink_guesses()
-            self.check_proofs()  # only now, as a picture is stored after its event
+        if wrote:
+            self._think_twice()
         return wrote
+
+    def _think_twice(self) -> None:
+        """Only once the reader has finished, since a record that is half revised can look like a foul."""
+        if self._allowances:
+            with self._book.writing():
+                self._allowances.rethink_guesses()
+        self.check_proofs()
 
     def _write(self, report: Report) -> None:
         sheet, allowances = self._book.sheet, self._allowances

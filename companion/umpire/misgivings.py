@@ -1,18 +1,20 @@
-"""Once the camera has slipped in a round, a move out of turn is likelier its fault than a player's."""
+"""Once the camera has slipped in a round, a foul that nobody put right is likelier to be its own."""
 
+from companion.readers.reader import is_shaky
 from companion.rules.rulings import Foul
 from companion.umpire.journal import Line, Mark
 from companion.umpire.sheet import Sheet
 
 
-def doubtful_turn(sheet: Sheet) -> Line | None:
-    """The first turn foul that only the camera vouches for, in a round that has a doubt already."""
-    if not sheet.match.doubts:
-        return None
+def doubtful_foul(sheet: Sheet) -> Line | None:
+    """The first such foul that only the camera vouches for. A move out of turn needs less to be doubted."""
+    match = sheet.match
 
-    def marks(foul: Foul) -> set[Mark]:
-        return sheet.journal.marks_of(foul.at, foul.seat)
+    def is_doubtful(foul: Foul) -> bool:
+        if foul.reported or sheet.journal.marks_of(foul.at, foul.seat) - {Mark.PLAYED_ON}:
+            return False
+        return (foul.reminder and bool(match.doubts)) or (foul.played_on and is_shaky(match))
 
-    unsettled = (foul for foul in sheet.match.fouls if foul.reminder and marks(foul) <= {Mark.PLAYED_ON})
-    lines = (sheet.journal.find(foul.at) for foul in unsettled)
-    return next((line for line in lines if line and line.by_camera and line.event.seat_sure), None)
+    lines = (sheet.journal.find(foul.at) for foul in match.fouls if is_doubtful(foul))
+    sure = (line for line in lines if line and line.event.seat is not None and line.event.seat_sure)
+    return next((line for line in sure if line.by_camera), None)

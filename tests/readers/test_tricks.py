@@ -61,7 +61,8 @@ def test_a_missed_card_accuses_nobody(felt, seen):
     felt.play(seen)
     felt.take(1, to_waste=True)
     assert felt.fouls == []
-    assert [doubt.kind for doubt in felt.match.doubts] == ["missed-event"]
+    assert felt.lines.count("play ?") == 1
+    assert felt.lines.endswith("clear")
 
 
 def test_a_missed_card_and_then_an_early_lead_accuse_nobody(felt):

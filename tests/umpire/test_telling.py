@@ -88,8 +88,8 @@ def test_cards_that_were_picked_up_are_named_nowhere_until_the_round_is_over():
     assert "5♥" in json.dumps(asdict(umpire.view), ensure_ascii=False)
 
 
-def test_a_card_out_of_turn_is_only_a_doubt_once_the_camera_has_slipped():
-    early_card = gestures_of("p3 play 9D")
+def test_a_card_out_of_turn_that_stays_down_is_only_a_doubt_once_the_camera_has_slipped():
+    early_card = gestures_of("p3 play 9D; play-on")
 
     def fouls(first_trick):
         umpire = watched(seated(moves=first_trick), early_card)

@@ -3,225 +3,229 @@
 import math
 from dataclasses import replace
 
-from companion.cards import Suit
+from companion.frames import Point
 from companion.gestures import Arm, Gesture, Laid, Lying, Moved, Paused, Removed, Reread, Turned, Withdrew
 from companion.readers.faces import Face
 from companion.readers.glimpses import Glimpses
 from companion.readers.reader import Reader, Reports
-from companion.readers.reports import PlayedOn
 from companion.readers.seating import Seating
-from companion.readers.tricks.middle import Middle
-from companion.readers.tricks.sweeps import Played, Sweep
-from companion.rules.kazhuta.turns import OPENER
-from companion.rules.rulings import Foul
+from companion.readers.tricks.rounds import start_of_next_round
+from companion.readers.tricks.scribe import Scribe
+from companion.readers.tricks.sightings import End, Landing, Lift, Sighting
+from companion.readers.tricks.story import Story
+from companion.readers.tricks.sweeps import Sweep, Waste
 
-SWEEP_SECONDS = 3.0  # by when swept cards have got to where they are going
-ARMLESS_SWEEP_SECONDS = 1.0
-UNSEEN_DEAL_SECONDS = 15.0  # the least that a shuffle and a deal out of view can take
-PUTTING_DOWN_SECONDS = 0.1
+LEFT_LYING_SECONDS = 2.5  # a refused card counts as played once its owner's turn has lasted this long
+PUTTING_DOWN_SECONDS = 0.25
 PUSH_SECONDS = 0.8
 BY_TRICK_LENGTHS = 2.0
-MOST_HELD_GESTURES = 400
+MOST_SIGHTINGS = 2000  # many times the longest round; any more are not a game
 
 
 class TricksReader(Reader):
+    """Turns gestures into sightings. The story decides what they were, and the scribe writes it down."""
+
+    BACKS_MATTER = False
+
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating)
         self._glimpses = Glimpses(fan=2)
         self.on_new_round()
 
     def on_new_round(self) -> None:
-        self._middle = Middle(self)
+        self._scribe: Scribe | None = None
+        self._waste = Waste()
         self._sweep: Sweep | None = None
-        self._held: list[Gesture] = []  # since the round ended, in case the table goes on
-        self._unread: dict[int, Laid] = {}  # too doubtful to report, unless a later look reads them
+        self._landings: dict[int, Landing] = {}  # of the faces that lie in view, by id
+        self._reached: set[int] = set()
+        self._news = False
+        self._left_lying_due = math.inf
+
+    @property
+    def scribe(self) -> Scribe:
+        self._scribe = self._scribe or Scribe(self)
+        return self._scribe
+
+    @property
+    def _story(self) -> Story:
+        return self.scribe.story
 
     def pick_up(self) -> None:
-        """Cards that lie there now are still swept as a trick, though nobody knows who played them."""
-        self._sweep = None
-        faces = [Face(card, self.now) for card in self.table.cards.values() if card.face_up]
-        self._middle.cards = [
-            Played(face, self.seats(None, face.lying.pose.centre)[0], 0.0) for face in faces
-        ]
+        self._sweep, self._landings = None, {}
 
     def on_gesture(self, gesture: Gesture) -> Reports:
         for each in self._glimpses.sift(gesture):
             yield from self._on_table(each)
 
-    def _on_table(self, gesture: Gesture) -> Reports:
-        if isinstance(gesture, Laid) and gesture.card.face_up and self._begins_round(gesture):
-            yield from self._new_round()
-        if self._ending_foul() or (self.match.result.finished and self._is_after_the_end(gesture)):
-            self._held = [*self._held[-MOST_HELD_GESTURES:], gesture]
-            yield from self._see_if_play_goes_on()
-        else:
-            yield from self._follow(gesture)
-
     def on_time(self) -> Reports:
         for gesture in self._glimpses.due(self.now):
             yield from self._on_table(gesture)
-        if self._held and not self.match.result.finished:
-            yield from self._replay(self._held)
-        if sweep := self._sweep:
-            patience = SWEEP_SECONDS if sweep.arm else ARMLESS_SWEEP_SECONDS
-            if self.now - sweep.noticed > patience:
-                yield from self._end_sweep()
-        elif self.deal.done(self.match.seated, self.now):
-            yield from self._new_round()
-        else:
-            yield from self._middle.on_time()
+        if self._sweep and self._sweep.is_over(self.now):
+            self._end_sweep()
+        if not self._sweep and self.deal.done(self.match.seated, self.now):
+            yield from self._next_round([])
+        if self._news or self.now > self._left_lying_due or self.scribe.overtaken:
+            yield from self._write()
 
-    def _begins_round(self, laid: Laid) -> bool:
-        seated, card = self.match.seated, Face.of(laid).card
-        if self.deal.certain(seated):
-            return True
-        if self.match.result.finished:
-            return self.deal.likely(seated) or (card == OPENER and not self._could_play_on_with_opener())
-        rested = self.now - self._middle.last_move > UNSEEN_DEAL_SECONDS
-        if card != OPENER or not self.match.started:
-            return card == OPENER and self.deal.likely(seated)
-        round_ = self._middle.round
-        held = round_.hands.known.get(OPENER)
-        if held and held.seat == round_.turn and held.seat in self.seats(laid.arm, laid.card.pose.centre)[:1]:
-            return rested and self.deal.likely(seated)
-        return (
-            round_.opened
-            and (rested or self.deal.likely(seated))
-            and not any(p.face.id in self.table.cards for p in self._middle.cards)
-        )
-
-    def _could_play_on_with_opener(self) -> bool:
-        rested = self.now - self._middle.last_move > UNSEEN_DEAL_SECONDS
-        return bool(self._ending_foul()) and OPENER in self._middle.round.hands.known and not rested
-
-    def _new_round(self) -> Reports:
-        yield from self._end_sweep()
-        yield from self.begin_round()
-
-    def _ending_foul(self) -> Foul | None:
-        if not self.match.result.finished:
-            return None
-        return next((foul for foul in self.standing_fouls if foul.kind == "false-strike"), None)
-
-    def _is_after_the_end(self, gesture: Gesture) -> bool:
-        """The last trick may still be picked up, or go on if a card in it was misread."""
-        if not self._held and self._middle.cards:
-            return isinstance(gesture, Laid) and gesture.card.face_up and not self._middle.round.trick.unsure
-        return True
-
-    def _see_if_play_goes_on(self) -> Reports:
-        """A few cards can land before a ruling is noticed, so only a fresh trick shows that play goes on."""
-        sweeps = [
-            i for i, held in enumerate(self._held) if isinstance(held, Removed) and held.cards[0].face_up
-        ]
-        start = sweeps[-1] if sweeps else 0
-        laid = [held for held in self._held[start:] if isinstance(held, Laid) and held.card.face_up]
-        seats = {self.seats(held.arm, held.card.pose.centre)[0] for held in laid}
-        if foul := self._ending_foul():
-            finished_trick = any(isinstance(held, Laid) and held.card.face_up for held in self._held[:start])
-            if sweeps and laid and len(seats) == len(laid) and (len(laid) > 1 or finished_trick):
-                yield PlayedOn(foul)
-        elif len(seats) == len(laid) > 2 and all(_suit(held) is Suit.SPADES for held in laid[:2]):
-            held = self._held[start:]
-            yield from self._new_round()  # its ace of spades was missed
-            yield from self._replay(held)
-
-    def _replay(self, gestures: list[Gesture]) -> Reports:
-        self._held = []
-        for gesture in gestures:
-            if self._ending_foul():
-                self._held.append(gesture)
-            else:
-                yield from self._follow(gesture)
-
-    def _follow(self, gesture: Gesture) -> Reports:
+    def _on_table(self, gesture: Gesture) -> Reports:
         match gesture:
             case Laid(card=Lying(face_up=True)):
                 yield from self._laid(gesture)
             case Turned(card=Lying(face_up=True)):
                 yield from self._laid(Laid(gesture.time, gesture.card, gesture.arm, picture=gesture.picture))
-            case Turned():
-                yield from self._removed(Removed(gesture.time, (gesture.card,), gesture.arm))
-            case Reread(card=card) if card.id in self._unread:
-                yield from self._laid(replace(self._unread.pop(card.id), card=card, picture=gesture.picture))
-            case Reread():
-                yield from self._middle.reread(gesture)
+            case Turned(card=card, arm=arm):
+                self._removed(Removed(gesture.time, (replace(card, face_up=True),), arm))
+            case Reread(card=card) if (landing := self._landings.get(card.id)) and landing.face:
+                landing.face = landing.face.reread(gesture)
+                landing.reading = landing.face.reading
+                self._rethink(landing)
             case Removed():
-                yield from self._removed(gesture)
+                self._removed(gesture)
             case Laid(card=card, arm=arm) | Moved(card=card, arm=arm) if not card.face_up:
                 self._went_to(card, arm, lingered=True)
             case Paused():
                 self._paused(gesture)
-            case Withdrew(arm=arm) if self._sweep and self._sweep.arm and self._sweep.arm.id == arm.id:
-                yield from self._end_sweep()
+            case Withdrew(arm=arm) if self._sweep and self._sweep.arm and self._sweep.is_by(arm):
+                self._end_sweep()
+
+    def _write(self) -> Reports:
+        self.scribe.listen()
+        account, sightings = self._story.best, self._story.sightings
+        self._news, self._left_lying_due = False, math.inf
+        if sightings and (again := account.with_card_left_lying(sightings[-1].time)):
+            if self.now > (due := sightings[-1].time + LEFT_LYING_SECONDS):
+                account = again
+            else:
+                self._left_lying_due = due
+        yield from self.scribe.write(account.lines())
+
+    def _add(self, sighting: Landing | Lift) -> None:
+        if len(self._story.sightings) < MOST_SIGHTINGS:
+            self._story.add(sighting)
+            self._news = True
+
+    def _rethink(self, sighting: Sighting) -> None:
+        self._story.rethink(sighting)
+        self._news = True
+
+    def _take_reached(self) -> frozenset[int]:
+        reached, self._reached = frozenset(self._reached), set()
+        return reached
 
     def _laid(self, laid: Laid) -> Reports:
-        middle, face = self._middle, Face.of(laid)
-        seats = self.seats(laid.arm, laid.card.pose.centre)
+        face = Face.of(laid)
         if self._was_only_pushed(face, laid.arm):
             return
-        yield from self._end_sweep()
-        if same := middle.is_again(face, laid.arm, seats):
-            same.face = replace(same.face, lying=replace(same.face.lying, id=face.id, pose=face.lying.pose))
-        elif face.card is None and not (laid.arm and middle.round.turn in (None, *seats[:2])):
-            self._unread[face.id] = laid
-        elif middle.round.turn in (None, *seats[:2]) or not self._is_stray(laid):
+        if self._sweep and self._sweep.lift.time < laid.time:
+            self._end_sweep(arm_gone=False)
+        landing = Landing(
+            laid.time,
+            face.reading,
+            self.seats(laid.arm, laid.card.pose.centre),
+            face,
+            slack=laid.slack if laid.arm else math.inf,
+            by_arm=laid.arm is not None,
+            outlying=self._glimpses.is_unusual(laid) and not self._is_by_the_trick(laid.card.pose.centre),
+            reached=self._take_reached(),
+        )
+        if self.deal.certain(self.match.seated):
+            yield from self._next_round([landing])
+        else:
+            self.scribe.listen()
+            self._add(landing)
+            dealt = self.deal.likely(self.match.seated)
+            if first := start_of_next_round(self._story, self.match, dealt=dealt):
+                yield from self._next_round(first)
+        self._landings[face.id] = landing
+        if face.card and not landing.outlying:
             self.deal.forget()
-            yield from middle.play(laid, seats)
 
-    def _is_stray(self, laid: Laid) -> bool:
-        pose = laid.card.pose
-        gaps = (math.dist(pose.centre, played.face.lying.pose.centre) for played in self._middle.cards)
-        return self._glimpses.is_unusual(laid) and all(gap > BY_TRICK_LENGTHS * pose.length for gap in gaps)
+    def _next_round(self, first: list[Sighting]) -> Reports:
+        self._end_sweep()
+        for sighting in first:
+            self._story.remove(sighting)
+        self._story.add(End(self.now))
+        yield from self._write()
+        landings = {id_: landing for id_, landing in self._landings.items() if landing in first}
+        yield from self.begin_round(at=first[0].time if first else None)
+        self._landings, self._news = landings, True
+        for sighting in first:
+            self._story.add(sighting)
+
+    def _is_by_the_trick(self, place: Point) -> bool:
+        faces = (landing.face.lying.pose for landing in self._landings.values() if landing.face)
+        return any(math.dist(place, pose.centre) < BY_TRICK_LENGTHS * pose.length for pose in faces)
 
     def _was_only_pushed(self, face: Face, arm: Arm | None) -> bool:
         """The arm that carried this card off has put it down again, face up."""
         sweep = self._sweep
-        if not sweep or not face.card or (arm and sweep.arm and arm.id != sweep.arm.id):
+        if not sweep or face.card not in sweep.lift.cards or not sweep.is_by(arm):
             return False
-        if self._middle.round.collector in sweep.seats and face.time - sweep.time > PUSH_SECONDS:
+        lift = sweep.lift
+        if self.match.view().collector in lift.seats and face.time - lift.time > PUSH_SECONDS:
             return False  # the collector leads a card just picked up, without leaving the picture
-        played = next((played for played in sweep.cards if played.face.card == face.card), None)
-        if played:
-            played.face = replace(played.face, lying=replace(played.face.lying, id=face.id))
-            sweep.cards.remove(played)
-        return played is not None
+        lift.cards.discard(face.card)
+        for id_, landing in list(self._landings.items()):
+            if id_ in lift.ids and landing.reading.card == face.card:
+                lift.ids.discard(id_)
+                self._landings[face.id] = self._landings.pop(id_)
+        self._rethink(lift)
+        return True
 
-    def _removed(self, removed: Removed) -> Reports:
-        ids = {card.id for card in removed.cards}
-        self._unread = {id_: laid for id_, laid in self._unread.items() if id_ not in ids}
-        cards = [played for played in self._middle.cards if played.face.id in ids]
-        if not cards:
+    def _removed(self, removed: Removed) -> None:
+        faces = [card for card in removed.cards if card.face_up]
+        if not faces:
             return
-        arm, sweep = removed.arm, self._sweep
-        if sweep and sweep.arm and arm and sweep.arm.id != arm.id:
-            yield from self._end_sweep()
-        if self._sweep is None or (arm and not self._sweep.arm):
-            earlier = self._sweep.cards if self._sweep else []
-            seats = self.seats(arm, removed.cards[0].pose.centre)
-            self._sweep = Sweep(removed.time, arm, seats, self.now, earlier)
-        self._sweep.cards += cards
+        arm = removed.arm
+        if self._sweep and (not self._sweep.is_by(arm) or self._sweep.lift in self._story.sightings):
+            self._end_sweep()
+        seats = self.seats(arm, faces[0].pose.centre)
+        if self._sweep is None:
+            lift = Lift(removed.time, seats, reached=self._take_reached(), waste_in_view=self._waste.in_view)
+            self._sweep = Sweep(lift, arm, self.now)
+        elif arm and not self._sweep.arm:
+            self._sweep.arm, self._sweep.noticed, self._sweep.lift.seats = arm, self.now, seats
+        self._sweep.lift.ids.update(card.id for card in faces)
+        self._sweep.lift.cards.update(card.reading.card for card in faces if card.reading)
 
     def _paused(self, paused: Paused) -> None:
         card = self.table.cards.get(paused.on) if paused.on is not None else None
         if card and not card.face_up:
-            on_way_in = self._sweep is not None and paused.time + paused.seconds < self._sweep.time
+            on_way_in = self._sweep is not None and paused.time + paused.seconds < self._sweep.lift.time
             if not on_way_in:
                 self._went_to(card, paused.arm, lingered=paused.seconds >= PUTTING_DOWN_SECONDS)
-        elif not self._sweep:
-            self._middle.reached_in.add(self.seats(paused.arm, paused.place)[0])
+        elif math.hypot(*paused.place) < BY_TRICK_LENGTHS * self.table.card_length:
+            self._reached.add(self.seats(paused.arm, paused.place)[0])
 
     def _went_to(self, pile: Lying, arm: Arm | None, *, lingered: bool) -> None:
-        self._middle.waste_visited |= self._middle.waste.is_at(pile)
         sweep = self._sweep
-        if sweep and (not arm or not sweep.arm or not arm.sure or arm.id == sweep.arm.id):
-            sweep.left_on, sweep.lingered = pile, sweep.lingered or lingered
+        if sweep and (sweep.is_by(arm) or (arm and not arm.sure)):
+            lift, sweep.left_on = sweep.lift, pile
+            lift.put_down, lift.lingered = True, lift.lingered or lingered
+            lift.to_waste = self._waste.is_at(pile)
+            lift.towards = self.seating.candidates(pile.pose.centre, self.match.round.seated)
+            self._rethink(lift)
 
-    def _end_sweep(self) -> Reports:
-        sweep, self._sweep = self._sweep, None
-        if sweep and sweep.cards:
-            yield from self._middle.sweep(sweep)
+    def _end_sweep(self, *, arm_gone: bool = True) -> None:
+        """The next card may land before the arm has got to where it is going."""
+        if (sweep := self._sweep) is None:
+            return
+        lift = sweep.lift
+        if lift.ids and lift not in self._story.sightings:
+            taken = [self._landings.pop(id_) for id_ in lift.ids if id_ in self._landings]
+            if len(lift.ids) == len(taken) == 1 and taken[0].seats[0] in lift.seats:
+                taken[0].taken_back = True
+                self._story.rethink(taken[0])
+            self._add(lift)
+        if arm_gone:
+            self._sweep = None
+            if (
+                len(lift.ids) > 1
+                and len({card.suit for card in lift.cards}) == 1
+                and not _picked_up(self._story, lift)
+            ):
+                self._waste.learn(sweep)
 
 
-def _suit(laid: Laid) -> Suit | None:
-    return laid.card.reading.card.suit if laid.card.reading else None
+def _picked_up(story: Story, lift: Lift) -> bool:
+    return any(line.source is lift and line.verb == "collect" for line in story.best.lines())

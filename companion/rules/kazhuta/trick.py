@@ -128,7 +128,7 @@ class Trick:
         """Who may have played the highest card of the led suit: an unread or unseen card may be it."""
         played = list(zip(cards, self.plays, strict=False))
         suit = next((card.suit for card in cards if card), None)
-        read = [(_height(card), play.seat) for card, play in played if card and card.suit is suit]
+        read = [(height(card), play.seat) for card, play in played if card and card.suit is suit]
         unread = [play.seat for card, play in played if card is None]
         unseen = [seat for seat in self.passed if seat not in self.may_be_out]
         return ([max(read)[1]] if read else []) + unread + unseen
@@ -138,5 +138,5 @@ def _suits(cards: list[Card | None]) -> set[Suit | None]:
     return {card.suit for card in cards if card}
 
 
-def _height(card: Card) -> int:
+def height(card: Card) -> int:
     return _ACE_HIGH if card.rank is Rank.ACE else card.rank

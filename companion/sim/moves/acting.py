@@ -56,8 +56,10 @@ class TrickActors:
             cue.time = table.drop(cue.seat, cue.cards[0])
         elif cue.verb == "collect":
             cue.time = table.collect(cue.seat)
-        elif cue.verb == "clear" and not (cues and cues[0].leads and stage.sometimes(Mess.EARLY_LEADS, 0.2)):
-            cue.time = table.clear(stage.random.choice(stage.seats))
+        elif cue.verb == "clear":
+            may_lie = not cue.undone and cues and cues[0].leads
+            if not (may_lie and stage.sometimes(Mess.EARLY_LEADS, 0.2)):
+                cue.time = table.clear(stage.random.choice(stage.seats))
 
     def _play(self, cue: Cue, later: deque[Cue]) -> None:
         stage, table = self._stage, self._table

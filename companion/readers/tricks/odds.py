@@ -1,0 +1,70 @@
+"""How unlikely each departure from honest, well-seen play is. A cost is minus the log of its chance.
+
+A foul costs less than any one slip of the camera's, so a clear sight of one is never explained away. A foul
+that the table then ignores costs more than a missed card, so the table's own play clears an honest player.
+"""
+
+from companion.readers.tricks.sightings import Landing, Lift
+from companion.rules.kazhuta.trick import Fate
+
+FOUL = 4.6
+IGNORED = 2.5  # on top of the foul
+MISSED_AFTER_REACHING = 4.7  # that player's hand was seen to stop by the cards
+MISSED = 5.7
+LUCKY_CARD = 0.7  # an unknown card wins the trick, or strikes
+MISREAD = 7.5
+MISREAD_IF_UNSURE = 3.0
+RUNNER_UP = 1.5
+WRONG_ARM = 6.5
+OTHER_DEALER = 3.5  # a hand is a card out, as another dealer would have left it
+MISCOUNTED = 10.0
+GONE_OUT = 2.0  # a seat is passed over, when count is lost
+NO_MOVE = 1.0  # a card in the middle is pushed or uncovered, or the loser throws their cards down
+EARLY_LEAD = 1.5
+LEFT_BEHIND = 1.0  # for each card of a trick that was not seen to go with the rest
+HANDED_BACK = 3.0  # a refused card is taken up by someone else
+UNFINISHED = 3.5
+
+
+def of_seat(landing: Landing, seat: int) -> float:
+    return 0.0 if landing.told else _of_arm(landing.seats, seat)
+
+
+def _of_arm(seats: tuple[int, ...], seat: int) -> float:
+    """Every seat is listed when the arm could not be told."""
+    if seat not in seats:
+        return WRONG_ARM
+    return min(0.7 * seats.index(seat), 2.0)
+
+
+def of_stray(landing: Landing) -> float:
+    """That a face was no move: made up, dropped, or thought better of."""
+    cost = 6.0 if landing.taken_back else 9.0
+    if landing.reading.card is None:
+        cost = 3.0
+    elif not landing.reading.sure:
+        cost -= 2.0
+    if landing.outlying:
+        cost = min(cost, 3.0)
+    return cost if landing.by_arm else max(cost - 2.5, 0.5)
+
+
+def of_no_sweep(lift: Lift, *, whole: bool) -> float:
+    """That the cards were only hidden or squared up."""
+    by_arm = len(lift.seats) <= 2
+    return (5.5 if whole else 4.0) + (2.5 if lift.put_down else 0.0) - (0.0 if by_arm else 1.0)
+
+
+def of_sweep(lift: Lift, fate: Fate) -> float:
+    """That a trick with this fate would be seen to leave as it did."""
+    if lift.told:
+        return 0.0 if lift.told.seat == (fate.seat if fate.struck else None) else MISCOUNTED
+    if not fate.struck:
+        if lift.to_waste or (lift.put_down and not lift.waste_in_view):
+            return 0.0
+        return 2.0 if lift.waste_in_view else 0.3
+    passed_across = fate.seat in lift.towards and not lift.to_waste
+    by_arm = min(_of_arm(lift.seats, fate.seat), 1.0 if passed_across else WRONG_ARM)
+    if lift.to_waste and lift.lingered:
+        return by_arm + (2.0 if fate.seat in lift.towards and fate.seat in lift.seats else 5.0)
+    return by_arm + (0.5 if lift.put_down else 0.0)
