@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from companion.cards import Card
 from companion.gestures import Gesture, Laid
 from companion.table.arms import Limb, trace_arm
 from companion.table.blame import Blame, are_two_arms, blame, was_near
@@ -22,6 +23,7 @@ from companion.table.visits import Visits
 
 _RACE_S = 1.2
 _REPLAY_S = 0.15
+_HELD_S = 2.5
 _REPLAY_SHOTS = 6
 
 
@@ -31,6 +33,16 @@ class Arrivals:
         self._visits, self._teller = visits, teller
         self.pile = Pile()
         self._last_face: tuple[Landing, Blame | None] | None = None
+        self._held: dict[Card | None, tuple[Quad, When, Blame]] = {}
+
+    def note_held(self, seen: Found) -> None:
+        """A new card with fingers still on it. Another hand may push it before it has been seen clear."""
+        now = self._scene.now.time
+        self._held = {name: held for name, held in self._held.items() if now - held[1].time < _HELD_S}
+        if seen.reading and seen.reading.sure and seen.name not in self._held:
+            timing = self._when_landed(seen, [])
+            if culprit := blame(self._visits.recent, seen.quad, timing):
+                self._held[seen.name] = seen.quad, timing, culprit
 
     def record(self, came: list[Found], full: Shot) -> list[Gesture]:
         now = Glimpse(self._scene.now, full)
@@ -56,6 +68,7 @@ class Arrivals:
     def _tell(self, landings: list[Landing]) -> list[Gesture]:
         told: list[Gesture] = []
         for landing, culprit in zip(landings, self._culprits(landings), strict=True):
+            landing, culprit = self._as_first_held(landing, culprit)
             seen, timing = landing.seen, landing.when
             told += self._teller.pauses_before(culprit, seen.quad, timing.time) if culprit else []
             card = self._teller.lying(self._layout.add(seen, self._scene.table))
@@ -67,6 +80,19 @@ class Arrivals:
                 self.pile.watch(seen.quad, self._scene)
             told.append(laid)
         return told
+
+    def _as_first_held(self, landing: Landing, culprit: Blame | None) -> tuple[Landing, Blame | None]:
+        """A card does not pass from one player's hand to another's, so the later arm only pushed it."""
+        if not culprit or landing.way or landing.seen.name not in self._held:
+            return landing, culprit
+        quad, timing, first = self._held.pop(landing.seen.name)
+        pushed = (
+            2 * _REPLAY_S < landing.when.time - timing.time < _HELD_S
+            and quad.away_from(landing.seen.quad) < 1
+        )
+        if pushed and are_two_arms(first.visit.entry, culprit.visit.entry, quad):
+            return replace(landing, when=timing), first
+        return landing, culprit
 
     def _were_two_arms(self, pile: Quad, timing: When) -> bool:
         """Whether two arms were at the pile together, other than one that had just had its card seen."""

@@ -80,8 +80,8 @@ class Backs:
         picture = self._scene.now.picture
         face, inner, outer = (mask_of([card.quad.grown(margin)], picture) for margin in (0.0, *_RING))
         box = box_of(outer)
-        crops = (cut(whole, box).copy() for whole in (face, outer & ~inner))
-        self._watches[card] = _Watch(Portrait.of(card.quad, small), box, *crops)
+        face, ring = (cut(whole, box).copy() for whole in (face, outer & ~inner))
+        self._watches[card] = _Watch(Portrait.of(card.quad, small), box, face, ring)
 
     def _note_motion(self) -> None:
         scene = self._scene

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.table.found import Found, same_pose
+from companion.table.found import PLAIN_OUTLINE, Found, same_pose
 from companion.table.grip import Change, Grip
 from companion.table.layout import Layout, Placed
 from companion.table.matching import has_moved, index_changed, match
@@ -36,11 +36,10 @@ class Explanation:
         self.same = match(found, layout.cards, self._changed, self._inked)
         self.buried: list[Found] = []
         self.dragged: dict[Placed, Quad] = {}
-        # An arm spoils the outline of a back, and `Backs` measures its move when the arm has gone.
         moved = [
             Change(seen, card)
             for seen, card in self.same.items()
-            if (card.face_up or patch.free) and has_moved(seen, card, self._changed)
+            if self._is_well_placed(seen) and has_moved(seen, card, self._changed)
         ]
         strangers = [seen for seen in found if seen not in self.same and self._is_credible(seen)]
         gone = self._gone(strangers, moved)
@@ -57,6 +56,12 @@ class Explanation:
 
     def _mask(self, *quads: Quad) -> Mask:
         return mask_of(quads, self._changed)
+
+    def _is_well_placed(self, seen: Found) -> bool:
+        """An arm spoils the outline of a back. One at the picture's edge is never known to be free of arms."""
+        if seen.face_up or self._patch.free:
+            return True
+        return seen.outlined >= PLAIN_OUTLINE and count(self._mask(seen.quad) & self._scene.rim) > 0
 
     def _is_here(self, change: Change) -> bool:
         face = self._mask(*change.quads)
@@ -129,7 +134,7 @@ class Explanation:
     def _shows_through(self, card: Placed) -> bool:
         """Whether a card that it covered has come back into view, where it lay."""
         for seen, lower in self.same.items():
-            own = [mark for mark in seen.marks if mark.reading.card != card.name]
+            own = [mark for mark in seen.marks if mark.reading.card == seen.name]
             hidden = [mark for mark in own if card.quad.holds(mark.centre, 0.95)]
             if hidden and same_pose(seen.quad, lower.quad) and lower in self._layout.below(card):
                 bared = [mark for mark in hidden if index_changed(mark, self._inked)]

@@ -7,6 +7,7 @@ from companion.frames import Reading
 from companion.table.shapes import Quad
 
 CLEAR_OUTLINE = 0.5
+PLAIN_OUTLINE = 0.96  # enough with no other sign of a card
 APART = 0.2  # card lengths between the middles of two cards that their outlines can tell apart
 _UNREAD_OUTLINE = 0.6
 

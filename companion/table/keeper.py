@@ -39,6 +39,9 @@ class Keeper:
                 card.quad, card.marks = quad, ()
             for seen in explanation.buried:
                 self._layout.add(seen, self._scene.table, buried=True)
+        for change in explanation.grip.held:
+            if change.seen and not change.card:
+                self.arrivals.note_held(change.seen)
         held = [change.card for change in explanation.grip.held]
         for seen, card in explanation.same.items():
             if card not in held:

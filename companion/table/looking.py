@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from companion.table.found import Found, Mark, same_pose
+from companion.table.found import PLAIN_OUTLINE, Found, Mark, same_pose
 from companion.table.layout import Layout, Placed
 from companion.table.patches import Patch, card_shapes, crosses_the_edge, has_left, solid
 from companion.table.scene import Scene
@@ -36,7 +36,6 @@ _OTHER_ZOOMS = (1.25, 0.8)
 _SHAPED = 0.45  # the confidence that a card's shape gives by itself
 _LARGEST_CARD = 0.5  # of the picture's long side
 _A_LAYOUT = 4  # fewer cards than this may all be the cloth's pattern, and teach nothing
-_UNAIDED = 0.96  # that an outline needs when nothing was seen to arrive, since a cloth may have a pattern
 _TRUSTED = 0.75
 _SEARCH_AGAIN_S = 2.0  # a search of every scale is slow, so a fruitless one is not soon repeated
 
@@ -65,7 +64,9 @@ class Looker:
         plain = [
             o for o in sight.cards(outlines, marks) if o.quad.length < _LARGEST_CARD * max(width, height)
         ]
-        found = [seen for seen in plain if seen.is_credible and (seen.marks or seen.outlined >= _UNAIDED)]
+        found = [
+            seen for seen in plain if seen.is_credible and (seen.marks or seen.outlined >= PLAIN_OUTLINE)
+        ]
         for seen in found:
             if seen.marks or len(found) >= _A_LAYOUT:
                 self.learn(seen, scene)
@@ -87,7 +88,7 @@ class Looker:
 
     def _may_be_the_cloth(self, seen: Found) -> bool:
         """Until an index has been read, any pale patch that a hand uncovers may pass for a face."""
-        return seen.face_up and not (seen.marks or self.sight.knows_indices) and seen.outlined < _UNAIDED
+        return seen.face_up and not (seen.marks or self.sight.knows_indices) and seen.outlined < PLAIN_OUTLINE
 
     def _look(
         self, scene: Scene, layout: Layout, patch: Patch, shapes: list[Quad], shots: tuple[Shot, Shot]
@@ -145,7 +146,10 @@ class Looker:
             return False
         if any(same_pose(outline.quad, card.quad) and not card.face_up for card in layout.cards):
             return False
-        return crosses_the_edge(scene, outline.quad) or not self.sight.is_usual_size(outline.quad)
+        odd_size = not self.sight.is_usual_size(outline.quad)
+        if outline.outlined >= PLAIN_OUTLINE:  # hands are often dealt to the very edge
+            return odd_size and self.sight.sized
+        return odd_size or crosses_the_edge(scene, outline.quad)
 
     def _other_zooms(self, scene: Scene, patch: Patch, faces: list[Found]) -> tuple[float | None, ...]:
         rested = patch.free and scene.now.time >= self._search_from

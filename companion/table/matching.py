@@ -18,7 +18,8 @@ _UNTOUCHED = 0.08  # the most of a card that may have changed
 def match(found: Sequence[Found], known: Sequence[Placed], changed: Mask, inked: Mask) -> dict[Found, Placed]:
     """The surest kinds of likeness are tried first, and in each the nearest pair."""
     pairs: dict[Found, Placed] = {}
-    known = [card for card in known if not any(_is_laid_afresh(seen, card, known) for seen in found)]
+    tops = [seen for seen in found if _is_on_top(seen, found)]
+    known = [card for card in known if not any(_is_laid_afresh(seen, card, known) for seen in tops)]
     tests: tuple[Callable[[Found, Placed], bool], ...] = (
         partial(_same_name, changed=changed),
         partial(_same_index, changed=changed, inked=inked),
@@ -55,9 +56,17 @@ def index_changed(mark: Mark, changed: Mask) -> bool:
     )
 
 
+def _is_on_top(seen: Found, found: Sequence[Found]) -> bool:
+    """A card that lies crosswise under another can show two indices as well."""
+    rivals = (other for other in found if other is not seen and other.is_certain)
+    return seen.is_certain and all(
+        len(other.marks) < len(seen.marks) or other.quad.overlap(seen.quad) < 0.5 for other in rivals
+    )
+
+
 def _is_laid_afresh(seen: Found, card: Placed, known: Sequence[Placed]) -> bool:
     """A card from deep in a pile lies on top of it: the pile was taken unseen, as for a reshuffle."""
-    if not seen.is_certain or seen.name != card.name:
+    if seen.name != card.name:
         return False
     if any(_on_the_spot(new, old, card, _VERY_SPOT) for new in seen.marks for old in card.marks):
         return False

@@ -82,6 +82,8 @@ class Patches:
                     self._unseen &= ~patch.area
                     if patch.overdue:
                         self._unjudged &= ~patch.area
+                    elif patch.free:  # all of it, though a part was judged while it touched an arm
+                        self._unjudged |= patch.area
                     yield patch
 
     def vacated(self, layout: Layout) -> Iterator[Patch]:
@@ -182,9 +184,8 @@ def leftovers(scene: Scene, card_px: float, layout: Layout, waiting: Mask) -> Ma
     spared = cards | waiting
     specks = [c for c in contours(widened(changed, 2)) if cv2.contourArea(c) < 3 * _SPECK * card_px**2]
     found: Mask = filled(specks, changed) & scene.still_for(PATIENCE_S / 2) | scene.furniture() & ~spared
-    found |= (
-        ~differs(scene.now.picture, layout.bare, scene.threshold) & ~cards
-    )  # a finger or a shadow has gone
+    # A finger or a shadow beside a card is sometimes taken in with it, until the bare table shows again.
+    found |= ~differs(scene.now.picture, layout.bare, scene.threshold) & ~cards
     lasting = changed & scene.still_for(1.3 * PATIENCE_S) & ~waiting
     found |= lasting & ~solid(scene, lasting)
     for contour in contours(changed & scene.still_for(_SETTLED_BY_AN_ARM_S)):
