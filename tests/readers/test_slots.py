@@ -123,18 +123,18 @@ def test_squaring_the_pile_is_no_take(felt):
     assert since_opening(felt) == ""
 
 
-def lift_and_return(felt, seat, slot, stop_at=None):
+def lift_and_return(felt, seat, slot, stop_at=None, seconds=0.3):
     arm = felt.arm(seat)
     felt.lift(arm, felt.slots[seat, slot])
     felt.wait(0.6)
     if stop_at is not None:
-        felt.stop(arm, stop_at)
+        felt.stop(arm, stop_at, seconds=seconds)
     felt.fill(arm, seat, slot)
     felt.leave(arm)
 
 
 def test_a_look_at_a_slot_card_is_only_a_question(felt):
-    lift_and_return(felt, 3, 2)
+    lift_and_return(felt, 3, 2, stop_at=felt.slot_place(3, 2), seconds=0.6)
     assert since_opening(felt) == "p3? peek p3.2"
     assert felt.fouls == []
 

@@ -1,168 +1,165 @@
-"""Slot cards that are lifted and put down again: looks, swaps and trades. They are never seen for sure."""
+"""Slot cards that are lifted and put down again: looks and swaps. They are never seen for sure."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.readers.reader import Reports
-from companion.readers.slots.board import Board, Deed, Touch
-from companion.readers.slots.layout import APART, Spot, lengths_between
+from companion.readers.slots.bouts import LOOK_SECONDS, Handled, bouts_of, handled_in
+from companion.readers.slots.layout import lengths_between
+from companion.readers.slots.starts import Sign
+from companion.readers.slots.touches import Deed, Touch
+from companion.readers.slots.trades import Trades
+from companion.readers.slots.turns import Turns
 from companion.rules.events import PENALTY_SLOT, Event, Target
+from companion.rules.slots.round import SlotsRound
 
-QUIET_SECONDS = 2.0  # one bout of handling ends when the hands have been away this long
+QUIET_SECONDS = (
+    2.5  # a bout has ended, and all of it has been reported, when the hand has been away this long
+)
 AWAY_SECONDS = 8.0  # a card that has not come back by now is not coming
-LOOK_SECONDS = 0.5  # a card cannot be looked at in less
-TOWARDS_PILE_LENGTHS = 0.5
-TRADE_SHARE = 0.6  # of a hand's cards
+UNDO_SECONDS = 12.0
+STILL_SECONDS = 0.4  # a card that is looked at is held still for this long
+LONG_LOOK_SECONDS = 1.6  # longer than a snap takes to be thought better of
+TOWARDS_PILE_LENGTHS = 0.75
 
 
 class Handling:
-    def __init__(self, board: Board) -> None:
-        self.board, self.reader = board, board.reader
+    def __init__(self, turns: Turns) -> None:
+        self.board, self.reader, self.pile, self.turns = turns.board, turns.reader, turns.pile, turns
+        self._trades = Trades(turns.board, turns.pile)
+        self._guessed_looks: list[tuple[int, int | None]] = []  # by seat and id
+        self._to_undo: tuple[set[int], float] | None = None  # the hands of a swap that was asked about
 
     def on_time(self) -> Reports:
-        fresh = [touch for touch in self.board.touches if not touch.judged]
-        actors = [self._actor(touch, fresh) for touch in fresh]
-        for seat in dict.fromkeys(actors):
-            bout = [
-                touch
-                for touch, actor in zip(fresh, actors, strict=True)
-                if actor == seat and not touch.judged
-            ]
-            traders = self._traders([touch for touch in fresh if not touch.judged and not touch.explained])
-            if seat in traders:
-                bout = [touch for touch in fresh if touch.owner in traders and not touch.judged]
-            if not bout or not self._is_over(bout):
-                continue
-            for touch in bout:
-                touch.judged = True
-            bout = [touch for touch in bout if not touch.explained]
-            if self.board.round.showing:
-                continue
-            if seat in traders:
-                time = max(
-                    touch.time
-                    for touch in bout
-                    if touch.deed is not Deed.FINGERED and touch.deed is not Deed.SHIFTED
-                )
-                yield from self._report(Event("trade", traders[0], targets=(Target(traders[1]),), time=time))
-            else:
-                yield from self._judge(seat, bout)
-
-    def _is_over(self, bout: list[Touch]) -> bool:
-        away = any(t.deed is Deed.LIFTED and not t.explained and not self.board.put_after(t) for t in bout)
-        quiet = self.reader.now - bout[-1].time
-        return quiet > AWAY_SECONDS or (quiet > QUIET_SECONDS and not away)
-
-    def _actor(self, touch: Touch, fresh: list[Touch]) -> int:
-        """Where an arm is in doubt, a power breaks the tie."""
-        round_ = self.board.round
-        if touch.arm is None or not touch.arm.sure:
-            sure = (other for other in fresh if other.arm and other.arm.sure)
-            touch = next((other for other in sure if other.spot is touch.spot), touch)
-        if arm := touch.arm:
-            touch = next(other for other in fresh if other.arm and other.arm.id == arm.id)
-        able = (
-            s
-            for s in touch.seats[:2]
-            if round_.powers.left(s, "swap") or (round_.powers.left(s, "look") and round_.drawn)
-        )
-        return next(able, touch.owner if touch.owner in touch.seats else touch.seats[0])
-
-    def _traders(self, touches: list[Touch]) -> tuple[int, ...]:
-        """Two seats whose whole hands are changing, the one who began it first."""
-        round_ = self.board.round
-        changed = dict.fromkeys(t.spot for t in touches if t.spot and t.deed in (Deed.LIFTED, Deed.PUT))
-        hands = Counter(spot.seat for spot in changed)
-        whole = [seat for seat in hands if hands[seat] >= TRADE_SHARE * len(round_.hands.slots[seat])]
-        due = round_.powers.holders("trade")
-        whole.sort(key=lambda seat: (seat not in due, -hands[seat] if due else 0))
-        if len(whole) < 2 or not round_.options["jokers"]:
-            return ()
-        unmistakable = min(hands[seat] for seat in whole[:2]) > 2 and round_.drawn
-        return tuple(whole[:2]) if whole[0] in due or unmistakable else ()
-
-    def _judge(self, seat: int, bout: list[Touch]) -> Reports:
-        lifts = [
-            t
-            for t in bout
-            if t.deed is Deed.LIFTED and t.spot and not t.spot.face and self.board.put_after(t)
-        ]
-        exchanged: list[Touch] = []
-        for first, second in self._exchanges(lifts, bout):
-            exchanged += [first, second]
-            assert first.spot and second.spot
-            if {first.owner, second.owner} != {seat} or PENALTY_SLOT in (first.spot.name, second.spot.name):
-                both = (self._target(first.spot), self._target(second.spot))
-                yield from self._report(Event("swap", seat, targets=both, time=first.time))
-        for lift in lifts:
-            free = lift.owner == seat and not self.board.round.PENALISED
-            if lift.spot and lift not in exchanged and not free and self._is_look(lift):
-                targets = (self._target(lift.spot),)
-                yield from self._report(Event("peek", seat, targets=targets, time=lift.time))
-
-    def _exchanges(self, lifts: list[Touch], bout: list[Touch]) -> Iterator[tuple[Touch, Touch]]:
-        """Each lift during which another slot was changed too, with that change."""
-        used: list[Touch | None] = []
-        for lift in lifts:
-            put = self.board.put_after(lift)
-            during = [
-                touch
-                for touch in bout
-                if put and lift.time <= touch.time <= put.time and touch.spot and touch.spot is not lift.spot
-                if touch not in used
-                and (touch.deed in (Deed.LIFTED, Deed.PUT) or self._may_swap(lift, touch))
-            ]
-            during.sort(key=lambda touch: touch.deed not in (Deed.LIFTED, Deed.PUT))
-            if during and lift not in used:
-                used += [lift, put, *(touch for touch in during if touch.spot is during[0].spot)]
-                used += [self.board.put_after(during[0])] if during[0].deed is Deed.LIFTED else []
-                yield lift, during[0]
-
-    def _may_swap(self, lift: Touch, touch: Touch) -> bool:
-        """A quick exchange shows only as a stop at the other slot, which a look can seem to be too."""
-        assert lift.spot and touch.spot
-        far = lengths_between(lift.spot.pose, touch.spot.pose.centre) > APART
-        able = self.board.round.powers.left(lift.seats[0], "swap") > 0
-        return able or (far and touch.owner != lift.owner)
-
-    def _is_look(self, lift: Touch) -> bool:
-        """A card that went towards the pile and came back was a snap thought better of."""
-        put, pile = self.board.put_after(lift), self.board.layout.pile
-        if put is None or put.explained or put.time - lift.time < LOOK_SECONDS or lift.spot is None:
-            return False
-        if pile is None or lift.owner not in lift.seats:
-            return True
-        nearer = lengths_between(pile, lift.spot.pose.centre) - TOWARDS_PILE_LENGTHS
-        stops = (
-            p for p in self.board.pauses if lift.time < p.time < put.time and p.arm.id in _arms(lift, put)
-        )
-        return not any(lengths_between(pile, paused.place) < nearer for paused in stops)
-
-    def _report(self, event: Event) -> Reports:
-        """Only a trade that a joker forces is sure. Undoing a doubtful exchange is no move of its own."""
-        assert event.seat is not None
-        parties = {event.seat, *(target.seat for target in event.targets)}
-        last_at, last = ([(None, None), *self.reader.match.events])[-1]
-        undoes = (
-            last
-            and last.verb == event.verb != "peek"
-            and parties == {last.seat, *(t.seat for t in last.targets)}
-        )
-        if undoes and self.reader.suspected_at(last_at):
+        touches = self.board.touches
+        fresh = [touch for touch in touches if not touch.judged and touch.spot]
+        if (yield from self._trades.is_going_on(fresh)):
             return
-        sure = (
-            event.verb == "trade"
-            and bool(self.board.round.powers.left(event.seat, "trade"))
-            and self.board.round.caller not in parties
+        if not any(self.reader.now - touch.last > QUIET_SECONDS for touch in fresh):
+            return
+        for bout in bouts_of([touch for touch in fresh if not touch.judged]):
+            quiet = self.reader.now - max(touch.last for touch in bout)
+            away = any(touch.end is None and not touch.explained for touch in bout)
+            if quiet > (AWAY_SECONDS if away else QUIET_SECONDS):
+                for touch in bout:
+                    touch.judged = True
+                if bout := self._unexplained(bout):
+                    yield from self._judge([_as_returned(touch) for touch in bout])
+
+    def _unexplained(self, bout: Sequence[Touch]) -> list[Touch]:
+        """A hand that drew or threw a card also stops over the slots, to think or on its way home."""
+        playing = [throw.arm for throw in self.pile.throws[-6:]] + [
+            start.arm for start in self.turns.starts if start.sign is not Sign.FAINT
+        ]
+        left = [touch for touch in bout if not self.board.touches.is_explained(touch)]
+        if any(touch.deed is not Deed.FINGERED for touch in left):
+            return left
+        return [touch for touch in left if not any(map(touch.by, playing))]
+
+    def _judge(self, bout: list[Touch]) -> Reports:
+        if len(bout) == 1 and bout[0].deed is Deed.FINGERED and bout[0].seconds < STILL_SECONDS:
+            return
+        if any(touch.deed is Deed.LIFTED for touch in bout):
+            yield from self.turns.went_on(bout[0].time)
+        round_ = self.board.round_at((bout[0].time + bout[0].last) / 2)
+        seat = self._actor(bout, round_)
+        if round_.shown:
+            return
+        may_swap, looks = round_.powers.left(seat, "swap") > 0, round_.powers.left(seat, "look")
+        for handled in handled_in(bout, may_swap=may_swap, looks=looks):
+            if len(handled.spots) > 1:
+                yield from self._swap(seat, handled)
+            else:
+                yield from self._look(seat, handled, bout)
+
+    def _actor(self, bout: Sequence[Touch], round_: SlotsRound) -> int:
+        """An arm that reaches sideways is easily taken for the neighbour's, so a power breaks the tie."""
+        sure = [touch for touch in bout if touch.arm and touch.arm.sure] or bout
+        votes = Counter(touch.seats[0] for touch in sure)
+        seats = [*(seat for seat, _ in votes.most_common()), *(s for touch in sure for s in touch.seats[1:2])]
+        if arm := sure[0].arm:
+            seats.append(self.reader.seating.nearest_first(arm.entry, round_.seated)[0])
+        owners = {touch.owner for touch in bout}
+        if round_.drawn:
+            for power in ("swap", "look") if len({touch.spot for touch in bout}) > 1 else ("look", "swap"):
+                if able := [seat for seat in seats if round_.powers.left(seat, power)]:
+                    return able[0]
+        return next((seat for seat in seats if owners == {seat}), seats[0])
+
+    def _swap(self, seat: int, handled: Handled) -> Reports:
+        """Rearranging one's own slots is no move, and nor is undoing a swap that was asked about."""
+        event, owners = self._as_event("swap", seat, handled), {spot.seat for spot in handled.spots}
+        if owners == {seat} and not (handled.clear and any(t.slot == PENALTY_SLOT for t in event.targets)):
+            return
+        if self._to_undo and self._to_undo[0] == owners and handled.start < self._to_undo[1]:
+            self._to_undo = None
+            return
+        round_ = self.board.round_at(event.time or 0.0)
+        allowed = round_.powers.left(seat, "swap") and round_.caller not in owners
+        if allowed or handled.clear:
+            at = yield from self.reader.say_in_order(event)
+            if self.reader.suspected_at(at):
+                self._to_undo = owners, handled.end + UNDO_SECONDS
+
+    def _look(self, seat: int, handled: Handled, bout: Sequence[Touch]) -> Reports:
+        event, own = self._as_event("peek", seat, handled), handled.spots[0].seat == seat
+        round_ = self.board.round_at(event.time or 0.0)
+        if own and (not round_.PENALISED or self._went_towards_pile(handled, bout)):
+            return
+        lawful = own == bool(round_.PENALISED) and event.targets[0].slot != PENALTY_SLOT
+        if lawful and round_.powers.left(seat, "look"):
+            at = yield from self.reader.say_in_order(event)
+            self._guessed_looks += [] if handled.clear else [(seat, at)]
+        elif handled.clear and (not own or self._was_held_still(handled, bout)):
+            if lawful:
+                yield from self._drop_guessed_look(seat, handled.start)
+            at = yield from self.reader.say_in_order(event)
+            if (suspected := self.reader.suspected_at(at)) and suspected.kind in round_.PENALISED:
+                self.board.owe_penalty(seat)
+
+    def _drop_guessed_look(self, seat: int, time: float) -> Reports:
+        """A look that was only guessed at must not use up the power for one that was seen."""
+        events = self.reader.match.events
+        began = max(
+            (e.time or 0.0 for _, e in events if e.verb in ("draw", "take") and (e.time or 0.0) < time),
+            default=0.0,
         )
-        at = yield from self.reader.say_in_order(replace(event, seat_sure=sure))
-        if (suspected := self.reader.suspected_at(at)) and suspected.kind in self.board.round.PENALISED:
-            self.board.owe_penalty(suspected.seat)
+        for guess in self._guessed_looks:
+            event = self.reader.event_at(guess[1])
+            if guess[0] == seat and event and (event.time or 0.0) > began:
+                yield from self.reader.withdraw(guess[1])
+                return
 
-    def _target(self, spot: Spot) -> Target:
-        return Target(spot.seat, self.board.slot_name(spot))
+    def _went_towards_pile(self, handled: Handled, bout: Sequence[Touch]) -> bool:
+        """That was a snap, thought better of."""
+        pile = self.board.layout.pile
+        if pile is None or not self.board.round.drawn:
+            return False
+        nearer = lengths_between(pile, handled.spots[0].pose.centre) - TOWARDS_PILE_LENGTHS
+        return any(
+            lengths_between(pile, paused.place) < nearer
+            for paused in self.board.pauses
+            if handled.start < paused.time < handled.end and any(touch.by(paused.arm) for touch in bout)
+        )
+
+    @staticmethod
+    def _was_held_still(handled: Handled, bout: Sequence[Touch]) -> bool:
+        """One's own cards are fidgeted with, so it takes a lift with a rest in it to raise a question."""
+        lifts = [t for t in bout if t.deed is Deed.LIFTED and t.spot is handled.spots[0]]
+        return any(
+            lift.seconds > LONG_LOOK_SECONDS
+            or min(lift.last, stop.last) - max(lift.time, stop.time) > STILL_SECONDS
+            for lift in lifts
+            for stop in bout
+            if stop.deed is Deed.FINGERED or lift.seconds > LONG_LOOK_SECONDS
+        )
+
+    def _as_event(self, verb: str, seat: int, handled: Handled) -> Event:
+        targets = tuple(Target(spot.seat, self.board.slot_name(spot)) for spot in handled.spots)
+        return Event(verb, seat, targets=targets, seat_sure=False, time=(handled.start + handled.end) / 2)
 
 
-def _arms(*touches: Touch) -> set[int]:
-    return {touch.arm.id for touch in touches if touch.arm}
+def _as_returned(touch: Touch) -> Touch:
+    """A card that left its slot and turned up nowhere went back unseen."""
+    return replace(touch, end=touch.time + LOOK_SECONDS) if touch.end is None else touch

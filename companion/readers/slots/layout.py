@@ -1,14 +1,13 @@
-"""Where the deck, the discards and each player's slots are, found from the cards as they lie."""
+"""Where the deck, the discards and each player's slots are."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from statistics import fmean, median
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
 
 from companion.frames import Point
 from companion.gestures import Lying, Pose
 from companion.readers.faces import Face
-from companion.readers.seating import Seating
 from companion.rules.events import PENALTY_SLOT, SLOTS, UNSEEN_SLOT, Slot
 
 # Distances are in card lengths.
@@ -19,7 +18,6 @@ PILE_SPREAD = 1.3  # how far from the pile a thrown card may stop
 BESIDE_HAND = 2.0  # from a penalty card to the nearest slot
 APART = 1.2  # slots are nearer to one another than this
 DECK_SHARE = 0.6  # the deck is nearer the middle than this share of the way to the hands
-MISCOUNT_COST = 2.0  # a hand one card off its size is as odd as a card this far astray, squared
 
 
 @dataclass(eq=False)
@@ -32,10 +30,15 @@ class Spot:
     card: int | None  # the id of the card that lies here
     face: Face | None = None  # while it is face up
     new_since: float | None = None  # it may yet prove to be a card held in the air
+    loose: bool = False  # a face that turned up where no back had lain
 
 
 def lengths_between(pose: Pose, place: Point) -> float:
     return math.dist(pose.centre, place) / pose.length
+
+
+def crosses(one: float, other: float) -> bool:
+    return math.cos(2 * (one - other)) < 0
 
 
 class Layout:
@@ -49,27 +52,6 @@ class Layout:
         middle: Point = (0.0, 0.0),
     ) -> None:
         self.deck, self.pile, self.spots, self.middle = deck, pile, list(spots), middle
-
-    @staticmethod
-    def find(cards: Iterable[Lying], seating: Seating, sizes: Mapping[int, int]) -> "Layout":
-        """`sizes` says how many cards each seat should have."""
-        cards = _one_a_place(list(cards))
-        dealt = len(cards) > sum(sizes.values()) * 0.75
-        middle = _middle(cards) if dealt else (0.0, 0.0)
-        reach = median(math.dist(card.pose.centre, middle) for card in cards) * DECK_SHARE if dealt else 0.0
-        inner = [
-            card
-            for card in sorted(cards, key=lambda card: math.dist(card.pose.centre, middle))
-            if math.dist(card.pose.centre, middle) < max(reach, PILE_SPREAD * card.pose.length)
-        ]
-        deck = next((card for card in inner if not card.face_up), None)
-        discards = [card for card in cards if card.face_up and card in inner]
-        outer = [card for card in cards if card not in discards and card is not deck]
-        outer = [card for card in outer if not deck or lengths_between(deck.pose, card.pose.centre) > ON_CARD]
-        outer = [card for card in outer if not dealt or not _is_stray(card, outer, sizes)]
-        hands = _share_out(outer, replace(seating, middle=middle), sizes)
-        spots = [spot for seat, hand in hands.items() for spot in _name_slots(seat, hand, middle)]
-        return Layout(deck.pose if deck else None, discards[-1].pose if discards else None, spots, middle)
 
     def refill(self, cards: Sequence[Lying]) -> bool:
         """Put these cards in the spots where they lie, unless the table has been laid out differently."""
@@ -100,7 +82,8 @@ class Layout:
         return next((spot for spot in self.spots if card is not None and spot.card == card), None)
 
     def spot_at(self, place: Point, within: float = ON_CARD) -> Spot | None:
-        spot = min(self.spots, key=lambda spot: lengths_between(spot.pose, place), default=None)
+        slots = (spot for spot in self.spots if not spot.loose)
+        spot = min(slots, key=lambda spot: lengths_between(spot.pose, place), default=None)
         return spot if spot and lengths_between(spot.pose, place) < within else None
 
     def at_deck(self, place: Point) -> bool:
@@ -108,6 +91,10 @@ class Layout:
         if self.deck is None:
             return ON_CARD < from_pile < BESIDE_HAND and not self.spot_at(place)
         return lengths_between(self.deck, place) < min(from_pile, DECK_REACH) and not self.spot_at(place)
+
+    def at_pile(self, place: Point) -> bool:
+        near = self.pile is not None and lengths_between(self.pile, place) < PILE_SPREAD
+        return near and not self.at_deck(place) and not self.spot_at(place)
 
     def in_middle(self, pose: Pose) -> bool:
         """Whether a card is by the deck or the discards, and not by a hand."""
@@ -124,7 +111,7 @@ class Layout:
         place = card.pose.centre
         near = sorted(self.spots, key=lambda spot: lengths_between(spot.pose, place))
         near = [spot for spot in near if lengths_between(spot.pose, place) < BESIDE_HAND]
-        spot = self.holding(card.id) or (self._reuse(card.pose, near) if near else None)
+        spot = self.holding(card.id) or self._reuse(card, near)
         if spot is None:
             owners = [each.seat for each in near]
             seat = (
@@ -133,115 +120,18 @@ class Layout:
                 else [*owners, *seats][0]
             )
             neighbour = next((each for each in near if each.seat == seat and each.name != PENALTY_SLOT), None)
-            sideways = neighbour is not None and _crosses(neighbour.pose.angle, card.pose.angle)
-            spot = Spot(seat, PENALTY_SLOT if sideways else UNSEEN_SLOT, card.pose, None)
+            sideways = neighbour is not None and crosses(neighbour.pose.angle, card.pose.angle)
+            spot = Spot(seat, PENALTY_SLOT if sideways else UNSEEN_SLOT, card.pose, None, loose=card.face_up)
             self.spots.append(spot)
         spot.card, spot.pose = card.id, card.pose
         return spot
 
     @staticmethod
-    def _reuse(pose: Pose, near: Sequence[Spot]) -> Spot | None:
-        if lengths_between(near[0].pose, pose.centre) < SAME_PLACE:
+    def _reuse(card: Lying, near: Sequence[Spot]) -> Spot | None:
+        """A face that appears over a card may be held above it, so it does not take that card's spot."""
+        pose = card.pose
+        near = [spot for spot in near if not spot.loose and not (card.face_up and spot.card is not None)]
+        if near and lengths_between(near[0].pose, pose.centre) < SAME_PLACE:
             return near[0]
-        empty = (spot for spot in near if spot.card is None and not _crosses(spot.pose.angle, pose.angle))
+        empty = (spot for spot in near if spot.card is None and not crosses(spot.pose.angle, pose.angle))
         return next((spot for spot in empty if lengths_between(spot.pose, pose.centre) < ON_CARD), None)
-
-
-def _one_a_place(cards: Sequence[Lying]) -> list[Lying]:
-    """Of cards that lie on one another, the last to land."""
-    return [
-        card
-        for index, card in enumerate(cards)
-        if all(lengths_between(card.pose, later.pose.centre) > SAME_PLACE for later in cards[index + 1 :])
-    ]
-
-
-def _centre(cards: Sequence[Lying]) -> Point:
-    return fmean(card.pose.centre[0] for card in cards), fmean(card.pose.centre[1] for card in cards)
-
-
-def _middle(cards: Sequence[Lying]) -> Point:
-    """Perspective pulls the cards' average away from the deck, but the deck is still the nearest to it."""
-    centre = _centre(cards)
-    inner = sorted(cards, key=lambda card: math.dist(card.pose.centre, centre))
-    # The deck and the discards have room round them, which no slot has.
-    for card in inner[: len(inner) // 3]:
-        others = [other for other in cards if other is not card and other.face_up == card.face_up]
-        if all(lengths_between(card.pose, other.pose.centre) > APART for other in others):
-            return _centre(
-                [
-                    c
-                    for c in cards
-                    if c is card
-                    or (
-                        c.face_up != card.face_up
-                        and lengths_between(card.pose, c.pose.centre) < APART + SAME_PLACE
-                    )
-                ]
-            )
-    return centre
-
-
-def _is_stray(card: Lying, cards: Sequence[Lying], sizes: Mapping[int, int]) -> bool:
-    """A phone or a coaster can pass for a back, but lies apart from every hand."""
-    alone = all(
-        other is card or lengths_between(card.pose, other.pose.centre) > BESIDE_HAND for other in cards
-    )
-    return alone and min(sizes.values()) > 1
-
-
-def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Mapping[int, int]) -> dict[int, list[Lying]]:
-    """Each card goes to the seat that it lies towards, unless the neighbour's hand is tidier with it."""
-    choices = {card.id: seating.nearest_first(card.pose.centre, list(sizes))[:2] for card in cards}
-    hands = {seat: [card for card in cards if choices[card.id][0] == seat] for seat in sizes}
-
-    def cost(seat: int, hand: Sequence[Lying]) -> float:
-        centre = _centre(hand) if hand else (0.0, 0.0)
-        spread = sum(lengths_between(card.pose, centre) ** 2 for card in hand)
-        return spread + MISCOUNT_COST * (len(hand) - sizes[seat]) ** 2
-
-    moved = True
-    while moved:
-        moved = False
-        for card in cards:
-            here, there = choices[card.id]
-            without, joined = [each for each in hands[here] if each is not card], [*hands[there], card]
-            if (
-                cost(here, without) + cost(there, joined)
-                < cost(here, hands[here]) + cost(there, hands[there]) - 1e-9
-            ):
-                hands[here], hands[there], choices[card.id], moved = without, joined, [there, here], True
-    return hands
-
-
-def _crosses(one: float, other: float) -> bool:
-    return math.cos(2 * (one - other)) < 0
-
-
-def _name_slots(seat: int, hand: Sequence[Lying], middle: Point) -> list[Spot]:
-    """From the player's left, and in a square the far row first. A card turned sideways is a penalty card."""
-    if not hand:
-        return []
-    centre = complex(*_centre(hand))
-    inwards = complex(*middle) - centre
-    facing = math.atan2(inwards.imag, inwards.real)
-    # Doubling an angle makes a card and the same card end for end agree.
-    votes = [(2 * card.pose.angle, 1.0) for card in hand] + [(2 * facing, 0.5)]
-    upright = math.atan2(sum(w * math.sin(a) for a, w in votes), sum(w * math.cos(a) for a, w in votes)) / 2
-    ahead = complex(math.cos(upright), math.sin(upright)) * math.copysign(1, math.cos(upright - facing))
-
-    def reading_order(card: Lying) -> tuple[bool, float]:
-        offset = (complex(*card.pose.centre) - centre) / ahead / card.pose.length
-        return offset.real < -SAME_PLACE, offset.imag
-
-    names = iter(SLOTS)
-    return [
-        Spot(
-            seat,
-            PENALTY_SLOT if _crosses(upright, card.pose.angle) else next(names, UNSEEN_SLOT),
-            card.pose,
-            card.id,
-            Face(card, 0.0) if card.face_up else None,
-        )
-        for card in sorted(hand, key=reading_order)
-    ]

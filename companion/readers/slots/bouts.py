@@ -1,0 +1,137 @@
+"""Sort the touches at the slots into bouts of handling, and each bout into looks and exchanges."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from companion.readers.slots.layout import APART, Spot, lengths_between
+from companion.readers.slots.touches import Deed, Touch
+
+SAME_VISIT_SECONDS = 1.8  # between two touches by one arm
+SAME_SLOT_SECONDS = 0.3  # between two at one slot, as an arm can be lost and found again
+BARE_SECONDS = 0.35  # a slot that is bare for less had its card exchanged in one movement
+TIMING_SECONDS = 0.25  # how far out a touch's time may be
+GRASP_SECONDS = 0.25  # a shorter stop says little
+LOOK_SECONDS = 0.9  # to pick a card up, look at it and put it down
+
+
+@dataclass(frozen=True)
+class Handled:
+    """One card that was looked at, or two that changed places."""
+
+    spots: tuple[Spot, ...]
+    start: float
+    end: float
+    clear: bool  # enough was seen to ask about it, though no power allows it
+
+
+def bouts_of(touches: Sequence[Touch]) -> list[list[Touch]]:
+    bouts: list[list[Touch]] = []
+    for touch in touches:
+        joined = [bout for bout in bouts if any(_belong_together(touch, other) for other in bout)]
+        bouts = [bout for bout in bouts if bout not in joined]
+        bouts.append(sorted([touch, *(other for bout in joined for other in bout)], key=lambda t: t.time))
+    return sorted(bouts, key=lambda bout: bout[0].time)
+
+
+def _belong_together(one: Touch, other: Touch) -> bool:
+    gap = one.seconds_from(other)
+    if one.by(other.arm):
+        return gap < SAME_VISIT_SECONDS
+    if gap > SAME_SLOT_SECONDS:
+        return False
+    changes = Deed.FINGERED not in (one.deed, other.deed)
+    same_player = one.seats[0] == other.seats[0]
+    unsure = not (one.arm and one.arm.sure and other.arm and other.arm.sure)
+    return (one.spot is other.spot and (same_player or unsure)) or (changes and (same_player or unsure))
+
+
+def handled_in(bout: Sequence[Touch], *, may_swap: bool, looks: int) -> Iterator[Handled]:
+    """The powers that the player has only break ties."""
+    changes = [touch for touch in bout if touch.deed is not Deed.FINGERED]
+    stops = [touch for touch in bout if touch.deed is Deed.FINGERED]
+    if stops and not changes:
+        yield from _from_stops(stops, may_swap)
+    while changes:
+        first = changes.pop(0)
+        second = _exchanged_with(first, changes, may_swap)
+        if second and not may_swap and looks > 1 and min(first.seconds, second.seconds) > BARE_SECONDS:
+            second = None  # one in each hand
+        if second:
+            changes.remove(second)
+            clear = max(first.seconds, second.seconds) > BARE_SECONDS or _went_and_came_back(
+                first, second, stops
+            )
+            yield _handled(first, second, clear=clear)
+        elif stop := _stopped_meanwhile(first, stops, may_swap):
+            yield _handled(first, stop, clear=first.seconds > BARE_SECONDS)
+        else:
+            near = [
+                stop for stop in stops if _is_near(stop, first) and stop.seconds_from(first) < LOOK_SECONDS
+            ]
+            lingered = sum(stop.seconds for stop in near) > LOOK_SECONDS
+            yield _handled(first, *near, clear=first.seconds > BARE_SECONDS or lingered, spots=1)
+        done = max(first.last, second.last if second else 0.0) + TIMING_SECONDS
+        changes = [c for c in changes if c.time > done or c.spot not in (first.spot, second and second.spot)]
+
+
+def _exchanged_with(first: Touch, changes: Sequence[Touch], may_swap: bool) -> Touch | None:
+    """While one slot is bare the other changes. If neither was seen bare, one soon follows the other."""
+    for other in changes:
+        gap = other.seconds_from(first)
+        unbared = max(first.seconds, other.seconds) < BARE_SECONDS
+        if other.spot is not first.spot and gap < (
+            SAME_VISIT_SECONDS if unbared or may_swap else TIMING_SECONDS
+        ):
+            return other
+    return None
+
+
+def _stopped_meanwhile(change: Touch, stops: Sequence[Touch], may_swap: bool) -> Touch | None:
+    """A quick exchange may show only as a stop at the other slot, which a look can seem to be too."""
+    within = -TIMING_SECONDS / 2 if change.seconds > BARE_SECONDS else SAME_VISIT_SECONDS
+    elsewhere = [
+        stop
+        for stop in stops
+        if stop.spot is not change.spot and stop.seconds_from(change) < within
+        if may_swap
+        or (not _is_near(stop, change) and stop.owner != change.owner and stop.seconds > GRASP_SECONDS)
+    ]
+    return max(
+        elsewhere, key=lambda stop: (not _is_near(stop, change), stop.took, stop.seconds), default=None
+    )
+
+
+def _went_and_came_back(first: Touch, second: Touch, stops: Sequence[Touch]) -> bool:
+    """The hand had been at the second slot before it changed the first."""
+    return any(stop.spot is second.spot and stop.last < first.time for stop in stops)
+
+
+def _from_stops(stops: Sequence[Touch], may_swap: bool) -> Iterator[Handled]:
+    """Where backs are too plain to show any change, the hand's path is all that there is."""
+    longest = max(stops, key=lambda stop: stop.seconds)
+    near = [stop for stop in stops if _is_near(stop, longest)]
+    others = [stop for stop in stops if stop.spot is not longest.spot and (may_swap or stop not in near)]
+    path = [one for one, other in pairwise(stops) if not _is_near(one, other)]
+    if others and (may_swap or len(path) > 1):
+        other = max(others, key=lambda stop: (stop not in near, stop.seconds))
+        if longest.seconds > GRASP_SECONDS:
+            yield _handled(other, longest, clear=len(path) > 1 and any(stop.took for stop in stops))
+    elif (dwelt := sum(stop.seconds for stop in near)) > LOOK_SECONDS or (
+        len(near) > 1 and dwelt > 2 * GRASP_SECONDS
+    ):
+        yield _handled(longest, *near, clear=len(near) > 1 and dwelt > LOOK_SECONDS, spots=1)
+
+
+def _is_near(one: Touch, other: Touch) -> bool:
+    assert one.spot and other.spot
+    return lengths_between(one.spot.pose, other.spot.pose.centre) < APART
+
+
+def _handled(*touches: Touch, clear: bool, spots: int = 2) -> Handled:
+    return Handled(
+        tuple(touch.spot for touch in touches[:spots] if touch.spot),
+        min(touch.time for touch in touches),
+        max(touch.last for touch in touches),
+        clear,
+    )

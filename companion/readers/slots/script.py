@@ -1,0 +1,164 @@
+"""The lines of the record that a story comes to, and which of them are sure enough to rest a foul on."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+
+from companion.cards import JOKER
+from companion.readers.faces import evidence_of
+from companion.readers.reports import Evidence
+from companion.readers.slots.board import Board
+from companion.readers.slots.pile import Throw
+from companion.readers.slots.starts import GRASP_SECONDS, ONE_REACH_SECONDS, Sign, Start
+from companion.readers.slots.stories import SHORTEST_TURN_SECONDS, Move, Role, Story
+from companion.readers.slots.touches import Deed
+from companion.rules.events import PENALTY_SLOT, UNSEEN_SLOT, Event
+
+SURE_MARGIN = 2.5  # by which any other story of a throw must cost more
+JUST_SECONDS = 0.01
+PUT_BACK_SECONDS = 10.0  # at the most, from a draw to the card's return
+
+
+@dataclass(frozen=True)
+class Line:
+    key: Hashable  # what was seen
+    event: Event
+    evidence: Evidence | None = None
+    undone: bool = False  # the table was seen to take it back
+    hunch: bool = False  # worth writing only as a reminder of whose turn it is
+
+
+class Script:
+    def __init__(
+        self, board: Board, before: Story, stories: Sequence[Story], starts: Sequence[Start], ended: bool
+    ) -> None:
+        self.board, self._before, self._stories, self._starts = board, before, stories, starts
+        self._story, self._ended = stories[0], ended
+
+    def lines(self) -> list[Line]:
+        """In the order that they happened."""
+        lines: dict[Hashable, Line] = {}
+        since = self._before.since
+        for move in self._story.moves:
+            for line in (*self._begun(move, since), *self._thrown(move)):
+                lines.setdefault(line.key, line)
+            since = move.throw.face.time if move.role in (Role.TURN, Role.UP) else since
+        for seat, start in self._story.waiting:
+            if start.sign is Sign.CLEAR or not self._ended:
+                lines.setdefault(start, self._start(seat, start, since, sure=len(start.seats) == 1))
+        strays = list(self._strays([start for start in self._starts if start not in lines]))
+        return sorted([*lines.values(), *strays], key=lambda line: line.event.time or 0.0)
+
+    def _begun(self, move: Move, since: float) -> Iterator[Line]:
+        if move.role not in (Role.TURN, Role.RETURN):
+            return
+        for seat, begun in move.unfinished:
+            yield self._start(seat, begun, since, sure=seat != move.seat and len(begun.seats) == 1)
+        start, landed = move.start, move.throw.face.time
+        sure = self._is_sure_of_seat(move) and (move.in_order or self._is_surely_out_of_turn(move, since))
+        if start is None:
+            yield Line(
+                (move.throw, "start"), Event("draw", move.seat, seat_sure=sure, time=landed - JUST_SECONDS)
+            )
+        else:
+            undone = move.role is Role.RETURN and not move.in_order
+            yield self._start(move.seat, start, since, sure=sure, undone=undone)
+
+    @staticmethod
+    def _start(seat: int, start: Start, since: float, *, sure: bool, undone: bool = False) -> Line:
+        time = max(start.time, since + JUST_SECONDS)
+        return Line(start, Event(start.verb, seat, seat_sure=sure, time=time), undone=undone)
+
+    def _is_surely_out_of_turn(self, move: Move, since: float) -> bool:
+        """Nothing was seen that could have been the turn that was due."""
+        start = move.start
+        others = (s for s in self._starts if since < s.time < move.throw.face.time and s.sign is Sign.CLEAR)
+        return start is not None and start.sign is not Sign.FAINT and all(other is start for other in others)
+
+    def _thrown(self, move: Move) -> Iterator[Line]:
+        throw, face = move.throw, move.throw.face
+        if move.role is Role.NOTHING or (move.role is Role.RETURN and not move.in_order):
+            return
+        if move.role is Role.UP:
+            event = Event("up", cards=(face.reading,), time=face.time)
+        else:
+            event = self._snap(move) if move.role is Role.SNAP else self._discard(move)
+        other = next((seat for seat in throw.seats if seat != move.seat), None)
+        evidence = evidence_of(face, other_seat=other, replay=throw.replay)
+        yield Line(throw, event, evidence, undone=throw.taken_back or move.role is Role.RETURN)
+
+    def _snap(self, move: Move) -> Event:
+        """The table's own taking back of a card settles what the camera could not."""
+        throw, source = move.throw, move.source
+        emptied = source is not None and source.deed is Deed.LIFTED
+        slot = self.board.slot_name(source.spot if source else None)
+        slot = UNSEEN_SLOT if slot == PENALTY_SLOT and not throw.taken_back else slot
+        contested = throw.raced and bool(self.board.round.options.get("first-snap-only"))
+        if throw.fits and not contested:
+            sure = self._is_sure_of_seat(move) and not (throw.veiled or self._may_lie_on_unseen(move))
+        else:
+            veiled = throw.raced or throw.veiled or self._may_lie_on_unseen(move)
+            sure = emptied and not veiled and self._margin(move, role=True) >= SURE_MARGIN / 2
+        sure |= throw.taken_back and (emptied or len(throw.seats) == 1)
+        return Event("snap", move.seat, (throw.face.reading,), slot, seat_sure=sure, time=throw.face.time)
+
+    def _may_lie_on_unseen(self, move: Move) -> bool:
+        """Another player had a card in hand, and was never seen to discard it."""
+        time = move.throw.face.time
+        discarded = [m.start for m in self._story.moves if m.role is Role.TURN]
+        turns = [
+            m.throw.face.time for m in self._story.moves if m.role is Role.TURN and m.throw.face.time < time
+        ]
+        since = max(turns, default=self._before.since)
+        return not move.throw.fits and any(
+            since < start.time < time - SHORTEST_TURN_SECONDS
+            and start.sign is not Sign.FAINT
+            and start not in discarded
+            for start in self._starts
+        )
+
+    def _discard(self, move: Move) -> Event:
+        face, start = move.throw.face, move.start
+        source, sure = move.source, self._is_sure_of_seat(move)
+        took = start is not None and start.verb == "take"
+        thrown_back = start is not None and start.taken is not None and start.taken.card == face.card
+        if (source or took) and not (thrown_back and not (source and face.card == JOKER)):
+            slot = self.board.slot_name(source.spot if source else None)
+            sure = sure and slot != PENALTY_SLOT
+            return Event("replace", move.seat, (face.reading,), slot, seat_sure=sure, time=face.time)
+        return Event("discard", move.seat, (face.reading,), seat_sure=sure, time=face.time)
+
+    def _is_sure_of_seat(self, move: Move) -> bool:
+        return move.throw.seats == (move.seat,) or self._margin(move, role=False) >= SURE_MARGIN
+
+    def _margin(self, move: Move, *, role: bool) -> float:
+        """How much more it costs to give this throw to another seat, or with `role` to read it otherwise."""
+        index = self._story.moves.index(move)
+        rivals = (
+            story.cost - self._story.cost
+            for story in self._stories
+            if story.moves[index].seat != move.seat or (role and story.moves[index].role is not move.role)
+        )
+        return next(rivals, float("inf"))
+
+    def _strays(self, spare: Sequence[Start]) -> Iterator[Line]:
+        """A card drawn out of turn is a foul once it is seen to go back, and until then a hunch."""
+        throws = [move.throw for move in self._story.moves]
+        latest = max((throw.face.time for throw in throws), default=self._before.since)
+        between_turns = self._story.begun and not (self._ended or self._story.waiting)
+        for start in spare:
+            if start.sign is not Sign.CLEAR or len(start.seats) > 1 or start.time < self._before.since:
+                continue
+            if any(move.role is Role.UP and start.time < move.throw.face.time for move in self._story.moves):
+                continue
+            event = Event(start.verb, start.seats[0], time=start.time)
+            if start.verb == "draw" and any(_puts_back(start, later, throws) for later in spare):
+                yield Line(start, event, undone=True)
+            elif between_turns and start.time > latest and self.board.reader.now >= start.ready:
+                yield Line(start, event, hunch=True)
+
+
+def _puts_back(drawn: Start, later: Start, throws: Sequence[Throw]) -> bool:
+    """The same player comes back to the deck, with no card played meanwhile."""
+    same = later.verb == "draw" and later.seats[0] == drawn.seats[0] and later.seconds > GRASP_SECONDS
+    idle = not any(drawn.time - SHORTEST_TURN_SECONDS / 2 < throw.face.time < later.time for throw in throws)
+    return same and idle and ONE_REACH_SECONDS < later.time - drawn.time < PUT_BACK_SECONDS

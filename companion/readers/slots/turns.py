@@ -1,0 +1,179 @@
+"""Keep the likeliest story of the last few throws, and have it written as moves."""
+
+from dataclasses import replace
+
+from companion.gestures import Reread
+from companion.readers.faces import evidence_of
+from companion.readers.reader import Reports
+from companion.readers.slots.board import Board
+from companion.readers.slots.pile import Pile, Throw
+from companion.readers.slots.scribe import Scribe
+from companion.readers.slots.script import JUST_SECONDS, Script
+from companion.readers.slots.sources import HELD_SECONDS, REFILL_AFTER_SECONDS, source_of
+from companion.readers.slots.starts import Sign, Starts
+from companion.readers.slots.stories import OVERLAP_SECONDS, Landing, Move, Role, Slot, Story, Table
+from companion.readers.slots.touches import Deed, Touch
+
+OPEN_THROWS = 4  # what comes next can still change what these were
+UNDISPUTED = 5.0  # no other story of a throw comes this close in cost
+
+
+class Turns:
+    def __init__(self, board: Board, pile: Pile, starts: Starts) -> None:
+        self.board, self.reader, self.pile, self.starts = board, board.reader, pile, starts
+        self.story = Story()
+        self.last_discard = 0.0  # of those whose draw or take was seen too
+        self._scribe = Scribe(board)
+        self._before = Story()  # up to the open throws
+        self._open: list[Throw] = []
+        self._explained: list[Touch] = []
+        self._told: object = None
+        self._touches_seen = -1
+
+    def holds(self, seat: int) -> bool:
+        """Whether this seat seems to have a card in hand."""
+        return any(
+            seat in start.seats[:2] and start.sign is not Sign.FAINT and start.time > self.story.since
+            for start in self.starts
+        )
+
+    def is_next(self, seat: int) -> bool:
+        last, round_ = self.story.last, self.board.round
+        follows = last in round_.seated and last is not None and round_.after(last)[0] == seat
+        return follows or round_.may_draw(seat, "take")
+
+    def move_of(self, throw: Throw) -> Move | None:
+        return next((move for move in self.story.moves if move.throw is throw), None)
+
+    def pick_up(self) -> None:
+        self.starts.forget(*self.starts)
+        self._scribe.close_all()
+        self.story = self._before = Story(since=self.reader.now)
+        self._open, self._explained = [], []
+
+    def threw(self, throw: Throw) -> None:
+        self._open.append(throw)
+        self._touches_seen = -1
+
+    def lost_race(self, throw: Throw, winner: Throw) -> None:
+        """It seemed to land just before another card, but the table has sent it back as late."""
+        if throw in self._open and winner in self._open:
+            self._open.remove(throw)
+            self._open.insert(self._open.index(winner) + 1, throw)
+            throw.face, throw.fits = replace(throw.face, time=winner.face.time + JUST_SECONDS), False
+
+    def reread(self, gesture: Reread) -> Reports:
+        if throw := self.pile.find(gesture.card.id):
+            throw.face = throw.face.reread(gesture)
+            if throw not in self._open and (event := self.reader.event_at(throw.at)):
+                event = replace(event, cards=(throw.face.reading,))
+                yield from self.reader.revise(throw.at, event, evidence_of(throw.face, replay=throw.replay))
+
+    def went_on(self, time: float) -> Reports:
+        """The table was seen to do something else at this time."""
+        yield from self._scribe.play_on(time)
+
+    def on_time(self, *, ended: bool = False) -> Reports:
+        """`ended` says that hands are being shown, so no turn is going on."""
+        self._find_sources()
+        now = self.reader.now
+        landings = [self._landing(throw) for throw in self._open]
+        waited = OVERLAP_SECONDS if self.board.round.holder is not None else 0.0
+        starts = tuple(
+            (s, now >= s.ready + (0.0 if self._is_written(s) or s.verb == "take" else waited))
+            for s in self.starts
+        )
+        table = Table(self.board.round.seated, self.board.has_snaps, self._passed(), starts)
+        seen = table, landings, [(throw.face, throw.sources) for throw in self._open], ended
+        if seen == self._told:
+            return
+        self._told = table, landings, [(throw.face, dict(throw.sources)) for throw in self._open], ended
+        before = self._before = self._from_the_rules()
+        stories = table.stories(before, landings)
+        self._adopt(stories[0])
+        yield from self._scribe.write(Script(self.board, before, stories, list(self.starts), ended).lines())
+        undisputed = all(
+            story.moves[:1] == stories[0].moves[:1]
+            for story in stories
+            if story.cost < stories[0].cost + UNDISPUTED
+        )
+        if len(self._open) > OPEN_THROWS or (
+            len(self._open) > 2 and undisputed and now - self._open[0].noticed > HELD_SECONDS
+        ):
+            self._close(table, before, landings[0])
+
+    def _is_written(self, start: object) -> bool:
+        return any(start is each for _, each in self.story.waiting)
+
+    def _from_the_rules(self) -> Story:
+        """Until a move has been written, they know best how things stand."""
+        round_, before = self.board.round, self._before
+        if self._scribe.has_written:
+            return before if before.turns else before._replace(last=round_.setup.dealer)
+        last = round_.latest.seat if round_.latest else None
+        if round_.holder is not None:
+            last = round_.after(round_.holder)[-2]
+        begun = len(self.pile.throws) > len(self._open) or round_.blind
+        return Story(last, before.since, begun, round_.drawn or round_.blind)
+
+    def _passed(self) -> frozenset[int]:
+        """A call can stand for a turn, and so can a move that a person put in or gave to another seat."""
+        since = self._before.since
+        recent = self.reader.match.events[-4 * OPEN_THROWS :]
+        return frozenset(
+            event.seat
+            for at, event in recent
+            if event.seat is not None and (event.time or 0.0) >= since
+            if event.verb == "call"
+            or (event.verb in ("discard", "replace") and not self._scribe.wrote(at, event))
+        )
+
+    def _find_sources(self) -> None:
+        if self._touches_seen == self.board.touches.changes:
+            return
+        self._touches_seen = self.board.touches.changes
+        latest = self.pile.throws[-2 * OPEN_THROWS :]
+        for throw in self._open:
+            if throw in latest and self.reader.now - throw.noticed < HELD_SECONDS:
+                found = {seat: source_of(throw, seat, latest, self.board) for seat in throw.seats}
+                throw.sources = {seat: touch for seat, touch in found.items() if touch}
+
+    def _landing(self, throw: Throw) -> Landing:
+        slots = {seat: self._slot(throw, touch) for seat, touch in throw.sources.items()}
+        return Landing(throw, slots, throw.taken_back, throw.face.card is not None)
+
+    def _slot(self, throw: Throw, touch: Touch) -> Slot:
+        if touch.deed is Deed.FINGERED:
+            return Slot.UNTOUCHED
+        if throw.taken_back:
+            return Slot.LIFTED if touch.deed is Deed.LIFTED else Slot.UNTOUCHED
+        if touch.end is not None and touch.end - throw.face.time < REFILL_AFTER_SECONDS:
+            return Slot.REFILLED
+        return Slot.LEFT_EMPTY if self.reader.now - throw.noticed > REFILL_AFTER_SECONDS else Slot.LIFTED
+
+    def _adopt(self, story: Story) -> None:
+        self.story = story
+        for touch in self._explained:
+            touch.explained = False
+        self._explained = []
+        for move in story.moves:
+            move.throw.seat = move.seat
+            if move.role is Role.TURN and move.start and move.start.sign is not Sign.FAINT:
+                self.last_discard = max(self.last_discard, move.throw.face.time)
+            if source := move.source:
+                source.explained = True
+                self._explained.append(source)
+
+    def _close(self, table: Table, before: Story, landing: Landing) -> None:
+        """The oldest open throw stays as it is now understood."""
+        move = self.story.moves[0]
+        story = next(each for each in table.extend(before, landing) if each.moves[0] == move)
+        self._before = story._replace(moves=(), cost=0.0, used=frozenset())
+        spent = [s for s in self.starts if s in story.used or s.time < story.since - OVERLAP_SECONDS]
+        self.starts.forget(*spent)
+        if move.role is Role.NOTHING:
+            move.throw.lying = False
+        self._scribe.close([move.throw, (move.throw, "start"), *spent])
+        self._explained = [touch for touch in self._explained if touch not in move.throw.sources.values()]
+        self.story = self.story._replace(moves=self.story.moves[1:])
+        del self._open[0]
