@@ -26,10 +26,21 @@ from companion.readers.seating import Seating
 from companion.rules.game import Layout
 from companion.rules.header import Header
 from companion.rules.record import Record
-from companion.sim.noise import ArmSeen, CardSeen, Noise, Outcome, Phantom, Timed, kinds_of
+from companion.sim.noise import (
+    SOON_REFILLED,
+    ArmSeen,
+    CardSeen,
+    Noise,
+    Outcome,
+    Phantom,
+    Timed,
+    kinds_of,
+    refill_of,
+)
 from companion.sim.scene import Scene
 
 SAME_TIME_SECONDS = 1.5
+LATE_REFILL_SECONDS = 30.0
 SAME_PLACE_LENGTHS = 0.6
 _SeatFinder: TypeAlias = Callable[[Arm, float], tuple[int, ...]]
 
@@ -48,15 +59,26 @@ def measure_rendered(noise: Noise, scene: Scene, reported: Sequence[Timed]) -> N
     length = median(gesture.card.pose.length for gesture in ideal if isinstance(gesture, Laid))
     left = _as_finally_read(reported)
     kinds = kinds_of(ideal)
-    for true, kind in zip(ideal, kinds, strict=True):
-        if _place(true) is None:
-            continue
-        alike = [timed for timed in left if _is_alike(true, timed[1], length)]
+
+    def match(true: Gesture, patience: float = SAME_TIME_SECONDS) -> Outcome | None:
+        alike = [timed for timed in left if _is_alike(true, timed[1], length, patience)]
         found = min(alike, key=lambda timed: _misfit(true, timed[1], length), default=None)
         if found:
             left.remove(found)
-        if kind != "refill":
-            noise.outcomes[kind].append(found and _outcome(true, found, length, seats))
+        return found and _outcome(true, found, length, seats)
+
+    unseen: set[int] = set()  # the refills of lifts that were missed
+    for index, (true, kind) in enumerate(zip(ideal, kinds, strict=True)):
+        if _place(true) is None or index in unseen:
+            continue
+        outcome = match(true, LATE_REFILL_SECONDS if kind == "refill" else SAME_TIME_SECONDS)
+        if outcome is None and kind in SOON_REFILLED and (later := refill_of(ideal, index)) is not None:
+            unseen.add(later)
+            refill = ideal[later]
+            assert isinstance(refill, Laid)
+            change = match(Moved(refill.time, refill.card, refill.arm, refill.card.pose)) or match(refill)
+            outcome = change and change._replace(shifted=True)
+        noise.outcomes[kind].append(outcome)
     noise.faces_watched += kinds.count("face")
     noise.phantoms += _phantoms(left, reported)
 
@@ -83,6 +105,7 @@ def describe(noise: Noise) -> Iterator[str]:
     for kind, outcomes in sorted(noise.outcomes.items()):
         seen = [outcome for outcome in outcomes if outcome]
         shares = Counter({"missed": len(outcomes) - len(seen)})
+        shares.update("seen only as a shift" for outcome in seen if outcome.shifted)
         shares.update(f"arm {outcome.arm}" for outcome in seen if outcome.arm != "right")
         shares.update(f"card {outcome.card}" for outcome in seen if outcome.card != "right")
         rates = ", ".join(f"{name} {count / len(outcomes):.1%}" for name, count in shares.items())
@@ -136,8 +159,8 @@ def _gap(true: Gesture, seen: Gesture, length: float) -> float:
     return math.dist(here, there) / length if here and there else math.inf
 
 
-def _is_alike(true: Gesture, seen: Gesture, length: float) -> bool:
-    if abs(true.time - seen.time) > SAME_TIME_SECONDS:
+def _is_alike(true: Gesture, seen: Gesture, length: float, patience: float) -> bool:
+    if not -SAME_TIME_SECONDS <= seen.time - true.time <= patience:
         return False
     if isinstance(true, Laid | Turned):
         if not isinstance(seen, Laid | Turned) or seen.card.face_up != true.card.face_up:
@@ -191,6 +214,9 @@ def _phantoms(left: Sequence[Timed], reported: Sequence[Timed]) -> Iterator[Phan
         if isinstance(gesture, Paused):
             outcome = Outcome(took=gesture.took, lag=time - gesture.time)
             yield Phantom("pause", outcome, _outwards(gesture.place, gesture.arm), gesture.seconds)
+        elif isinstance(gesture, Moved) and not gesture.card.face_up:
+            outcome = Outcome(_arm_seen(gesture.arm, right=True), lag=time - gesture.time)
+            yield Phantom("shift", outcome, _outwards(gesture.card.pose.centre, gesture.arm))
     cards = [(time, gesture) for time, gesture in left if isinstance(gesture, Laid | Turned)]
     lifted = {
         card.id: gesture.time
@@ -205,7 +231,12 @@ def _phantoms(left: Sequence[Timed], reported: Sequence[Timed]) -> Iterator[Phan
         repeat = first.card.reading is not None and _card(first.card) in map(_card, lying)
         card: CardSeen = "repeat" if repeat else _card_seen(first.card, _card(first.card))
         outcome = Outcome(_arm_seen(first.arm, right=True), card, lag=time - first.time)
-        seconds = max(lifted.get(first.card.id, math.inf) - first.time, 0.0)
+        turns = (
+            g.time
+            for when, g in reported
+            if isinstance(g, Turned) and g.card.id == first.card.id and when > time
+        )
+        seconds = max(min([lifted.get(first.card.id, math.inf), *turns]) - first.time, 0.0)
         outwards = _outwards(first.card.pose.centre, first.arm)
         yield Phantom("face" if face_up else "back", outcome, outwards, seconds, 1 + len(rest))
 

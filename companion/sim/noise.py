@@ -20,6 +20,7 @@ SAME_PLACE_LENGTHS = 0.4
 BRIEF_SECONDS = 3.0
 AT_ONCE_SECONDS = 0.05
 FAN_STEP_LENGTHS = 0.15
+SOON_REFILLED = ("back exchanged", "back lifted briefly")
 _FIRST_PHANTOM_ID = 10**6
 
 
@@ -33,6 +34,7 @@ class Outcome(NamedTuple):
     lag: float = 0.0  # seconds until it was reported
     slack: float = 0.0
     astray: Point = (0.0, 0.0)  # card lengths, of a pause
+    shifted: bool = False  # a lift and its refill were seen only as a back that had moved
 
 
 class Phantom(NamedTuple):
@@ -59,7 +61,7 @@ def kinds_of(gestures: Sequence[Gesture]) -> list[str]:
     kinds = [_plain_kind(gesture) for gesture in gestures]
     for index, gesture in enumerate(gestures):
         if isinstance(gesture, Removed) and kinds[index] == "back lifted":
-            if (later := _refill(gestures, index)) is not None:
+            if (later := refill_of(gestures, index)) is not None:
                 at_once = gestures[later].time - gesture.time < AT_ONCE_SECONDS
                 kinds[index], kinds[later] = "back exchanged" if at_once else "back lifted briefly", "refill"
         elif isinstance(gesture, Paused) and gesture.took:
@@ -96,7 +98,7 @@ def _plain_kind(gesture: Gesture) -> str:
     return type(gesture).__name__.lower()
 
 
-def _refill(gestures: Sequence[Gesture], index: int) -> int | None:
+def refill_of(gestures: Sequence[Gesture], index: int) -> int | None:
     lift = gestures[index]
     assert isinstance(lift, Removed)
     for later in range(index + 1, len(gestures)):
@@ -120,7 +122,7 @@ class _Spoiler:
     def __init__(self, noise: Noise, seed: int) -> None:
         self._noise, self._chance = noise, Random(f"noise {seed}")
         self._known: dict[int, Lying] = {}  # by true id, as each was reported
-        self._unnoticed: list[Lying] = []  # backs that were lifted unseen
+        self._unnoticed: list[tuple[Lying, Outcome | None]] = []  # backs that were not seen to be lifted
         self._arms: list[Arm] = []
         self._reported: dict[int, float] = {}  # the latest time, by card and by arm
         self._length = 0.0
@@ -131,9 +133,15 @@ class _Spoiler:
         for gesture, kind in zip(gestures, kinds_of(gestures), strict=True):
             if arm := getattr(gesture, "arm", None):
                 self._arms = [*self._arms[-30:], arm]
-            outcome = self._draw(
-                self._noise.outcomes.get("back" if kind == "refill" else kind) or [Outcome()]
-            )
+            outcome = self._draw(self._noise.outcomes.get(kind) or [Outcome()])
+            if (
+                isinstance(gesture, Laid)
+                and kind == "refill"
+                and (unseen := self._lifted_unseen(gesture.card))
+            ):
+                old, outcome = unseen
+                self._known[gesture.card.id] = old
+                gesture = Moved(gesture.time, gesture.card, gesture.arm, old.pose)
             if spoilt := self._spoil(gesture, kind, outcome):
                 yield self._when(spoilt, gesture.time + (outcome.lag if outcome else 0.0)), spoilt
             if kind == "face":
@@ -157,12 +165,11 @@ class _Spoiler:
         return time
 
     def _spoil(self, gesture: Gesture, kind: str, outcome: Outcome | None) -> Gesture | None:
-        if isinstance(gesture, Laid) and kind == "refill" and (old := self._lifted_unseen(gesture.card)):
-            self._known[gesture.card.id] = old
+        if isinstance(gesture, Removed) and kind.startswith("back") and (outcome is None or outcome.shifted):
+            lifted = (self._known[card.id] for card in gesture.cards if card.id in self._known)
+            self._unnoticed += [(card, outcome) for card in lifted]
             return None
         if outcome is None:
-            if isinstance(gesture, Removed) and kind.startswith("back"):
-                self._unnoticed += [self._known[card.id] for card in gesture.cards if card.id in self._known]
             return None
         time = gesture.time + outcome.error
         match gesture:
@@ -187,10 +194,11 @@ class _Spoiler:
                 self._known = {card.id: card for card in cards}
         return None if isinstance(gesture, Moved | Removed) else gesture
 
-    def _lifted_unseen(self, card: Lying) -> Lying | None:
+    def _lifted_unseen(self, card: Lying) -> tuple[Lying, Outcome | None] | None:
         near = SAME_PLACE_LENGTHS * card.pose.length
         old = next(
-            (old for old in self._unnoticed if math.dist(old.pose.centre, card.pose.centre) < near), None
+            (old for old in self._unnoticed[::-1] if math.dist(old[0].pose.centre, card.pose.centre) < near),
+            None,
         )
         self._unnoticed = [other for other in self._unnoticed[-8:] if other is not old]
         return old
@@ -223,6 +231,10 @@ class _Spoiler:
             under = (c for c in self._known.values() if math.dist(c.pose.centre, place) < self._length / 2)
             on = next((card.id for card in under), None)
             yield lag, Paused(time, arm, place, phantom.seconds, on, outcome.took if on else None)
+            return
+        if phantom.kind == "shift":
+            card = min(self._known.values(), key=lambda c: (c.face_up, math.dist(c.pose.centre, place)))
+            yield lag, Moved(time, card, self._arm(arm, outcome.arm), card.pose)
             return
         cards = tuple(self._phantom_card(phantom, place, step) for step in range(phantom.cards))
         for card in cards:
