@@ -94,6 +94,7 @@ class Felt:
         self.lift(arm, *(cards or [card for card in self.lying if card.face_up]))
         self.wait(0.4)
         if to_waste:
+            self.wait(0.6)
             self.put(arm, None, WASTE)
         self.leave(arm)
 

@@ -149,7 +149,7 @@ class Account(NamedTuple):
         if isinstance(next_seen, Landing):
             for fate, cost in self.fates():
                 key = next_seen, "end", position.trick[0].key
-                line = end_line(key, next_seen.time, fate)
+                line = end_line(key, next_seen.time, fate)._replace(seat_sure=position.is_plain(fate))
                 yield self.ending(fate, line, cost + odds.EARLY_LEAD, swept=False), True
         seat = position.turn
         if seat is not None:

@@ -40,7 +40,7 @@ def _taking_back(account: Account, cards: list[Played], lift: Lift, *, by: int |
         by_owner = played.seat == by if by is not None else played.seat in lift.seats
         sure = line.seat_sure or lift.seats == (played.seat,)
         account = account.then(
-            0.0 if by_owner else odds.HANDED_BACK + (odds.IGNORED if lift.to_waste else 0.0),
+            odds.of_taking_back(lift, by_owner=by_owner),
             position._replace(refused=tuple(other for other in position.refused if other is not played)),
             line._replace(role="put right", seat_sure=sure),
         )
@@ -55,7 +55,7 @@ def _sweeping(account: Account, lift: Lift) -> Iterator[Account]:
     left = sum(bool(played.landing and not lift.took(played.landing)) for played in position.trick)
     account, refused = account.then(odds.LEFT_BEHIND * left), _taken(lift, position.refused)
     for fate, cost in fates:
-        line = end_line(lift, lift.time, fate, lift)
+        line = end_line(lift, lift.time, fate, lift)._replace(seat_sure=position.is_plain(fate))
         swept = _taking_back(account, refused, lift, by=fate.seat if fate.struck else -1)
         yield swept.ending(fate, line, cost + odds.of_sweep(lift, fate), swept=True)
     if len(fates) == 1 and not refused and all(played.card for played in position.trick):
@@ -72,12 +72,17 @@ def _to_the_wrong_place(account: Account, lift: Lift, due: Fate) -> Iterator[Acc
         return
     cost = odds.FOUL + odds.of_sweep(lift, taken)
     # A clean trick that is picked up looks like one that is squared up and thrown away out of view.
-    sure = not taken.struck or (due.struck and len(lift.seats) == 1 and lift.waste_in_view is not False)
+    sure = not taken.struck or (due.struck and len(lift.seats) == 1 and _kept(lift))
     line = end_line(lift, lift.time, taken, lift)
     yield account.ending(due, line._replace(role="put right", seat_sure=sure), cost, swept=True)
     # This one is believed only once the taker has led, or has played one of its cards.
     line = line._replace(role="played on", seat_sure=not taken.struck or len(lift.seats) == 1)
     yield account.ending(taken, line, cost + odds.IGNORED, swept=True)
+
+
+def _kept(lift: Lift) -> bool:
+    """Whether the arm surely took the trick into its hand, and did not throw it away unseen."""
+    return lift.straight_home or (lift.waste_in_view is None and not lift.put_down)
 
 
 def _sweeping_blind(account: Account, lift: Lift) -> Iterator[Account]:

@@ -23,7 +23,8 @@ NO_MOVE = 1.0  # a card in the middle is pushed or uncovered, or the loser throw
 EARLY_LEAD = 1.5
 LEFT_BEHIND = 1.0  # for each card of a trick that was not seen to go with the rest
 HANDED_BACK = 3.0  # a refused card is taken up by someone else
-UNFINISHED = 3.5
+SILENCE = 3.0  # play stops though the round is not decided
+ABANDONED = 5.0  # and the cards are dealt again
 
 
 def of_seat(landing: Landing, seat: int) -> float:
@@ -51,8 +52,14 @@ def of_stray(landing: Landing) -> float:
 
 def of_no_sweep(lift: Lift, *, whole: bool) -> float:
     """That the cards were only hidden or squared up."""
+    if lift.after_the_end:
+        return 2.0
     by_arm = len(lift.seats) <= 2
-    return (5.5 if whole else 4.0) + (2.5 if lift.put_down else 0.0) - (0.0 if by_arm else 1.0)
+    return (
+        (5.5 if whole else 4.0)
+        + (2.5 if lift.put_down or lift.straight_home else 0.0)
+        - (0.0 if by_arm else 1.0)
+    )
 
 
 def of_sweep(lift: Lift, fate: Fate) -> float:
@@ -62,9 +69,17 @@ def of_sweep(lift: Lift, fate: Fate) -> float:
     if not fate.struck:
         if lift.to_waste or (lift.put_down and not lift.waste_in_view):
             return 0.0
-        return 2.0 if lift.waste_in_view else 0.3
+        return 2.5 if lift.straight_home else 1.5 if lift.waste_in_view else 0.3
     passed_across = fate.seat in lift.towards and not lift.to_waste
     by_arm = min(_of_arm(lift.seats, fate.seat), 1.0 if passed_across else WRONG_ARM)
     if lift.to_waste and lift.lingered:
         return by_arm + (2.0 if fate.seat in lift.towards and fate.seat in lift.seats else 5.0)
-    return by_arm + (0.5 if lift.put_down else 0.0)
+    return by_arm + _of_dawdling(lift)
+
+
+def of_taking_back(lift: Lift, *, by_owner: bool) -> float:
+    return (0.0 if by_owner else HANDED_BACK) + (FOUL if lift.to_waste and lift.lingered else 0.0)
+
+
+def _of_dawdling(lift: Lift) -> float:
+    return 0.0 if lift.straight_home or not (lift.put_down or lift.waste_in_view) else 1.0

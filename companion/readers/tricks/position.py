@@ -52,6 +52,11 @@ class Position(NamedTuple):
         count = self.counts[seat]
         return self if count is None else self.counting(seat, count + cards)
 
+    def is_plain(self, fate: Fate) -> bool:
+        """A pick-up is in doubt if the same cards could have been thrown away."""
+        due = any((self.counts[seat] or 0) > 0 for seat in self.waiting)
+        return not fate.struck or self.struck or due
+
     def fates(self) -> list[Fate]:
         """How the trick may end now, likeliest first. An unknown card may be anything."""
         trick = self.trick

@@ -9,13 +9,15 @@ from companion.readers.faces import Face
 from companion.readers.glimpses import Glimpses
 from companion.readers.reader import Reader, Reports
 from companion.readers.seating import Seating
+from companion.readers.tricks.account import Line
 from companion.readers.tricks.rounds import start_of_next_round
 from companion.readers.tricks.scribe import Scribe
-from companion.readers.tricks.sightings import End, Landing, Lift, Sighting
+from companion.readers.tricks.sightings import Landing, Lift, Sighting
 from companion.readers.tricks.story import Story
 from companion.readers.tricks.sweeps import Sweep, Waste
 
 LEFT_LYING_SECONDS = 2.5  # a refused card counts as played once its owner's turn has lasted this long
+STOPPED_SECONDS = 8.0  # with no card played, the round may be over
 PUTTING_DOWN_SECONDS = 0.25
 PUSH_SECONDS = 0.8
 BY_TRICK_LENGTHS = 2.0
@@ -30,16 +32,17 @@ class TricksReader(Reader):
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating)
         self._glimpses = Glimpses(fan=2)
+        self._waste = Waste()
         self.on_new_round()
 
     def on_new_round(self) -> None:
         self._scribe: Scribe | None = None
-        self._waste = Waste()
+        self._waste.forget_place()
         self._sweep: Sweep | None = None
         self._landings: dict[int, Landing] = {}  # of the faces that lie in view, by id
         self._reached: set[int] = set()
         self._news = False
-        self._left_lying_due = math.inf
+        self._due = math.inf  # when the silence will have said something
 
     @property
     def scribe(self) -> Scribe:
@@ -64,7 +67,7 @@ class TricksReader(Reader):
             self._end_sweep()
         if not self._sweep and self.deal.done(self.match.seated, self.now):
             yield from self._next_round([])
-        if self._news or self.now > self._left_lying_due or self.scribe.overtaken:
+        if self._news or self.now > self._due or self.scribe.overtaken:
             yield from self._write()
 
     def _on_table(self, gesture: Gesture) -> Reports:
@@ -86,17 +89,20 @@ class TricksReader(Reader):
             case Paused():
                 self._paused(gesture)
             case Withdrew(arm=arm) if self._sweep and self._sweep.arm and self._sweep.is_by(arm):
+                self._sweep.seconds = gesture.time - self._sweep.lift.time
+                self._sweep.lift.straight_home = self._waste.is_too_far_for(self._sweep)
+                self._rethink(self._sweep.lift)
                 self._end_sweep()
 
     def _write(self) -> Reports:
         self.scribe.listen()
-        account, sightings = self._story.best, self._story.sightings
-        self._news, self._left_lying_due = False, math.inf
-        if sightings and (again := account.with_card_left_lying(sightings[-1].time)):
-            if self.now > (due := sightings[-1].time + LEFT_LYING_SECONDS):
-                account = again
-            else:
-                self._left_lying_due = due
+        story = self._story
+        latest = story.sightings[-1].time if story.sightings else self.now
+        waits = (latest + seconds for seconds in (LEFT_LYING_SECONDS, STOPPED_SECONDS))
+        self._news, self._due = False, next((due for due in waits if due >= self.now), math.inf)
+        account = story.best_if_over(dealt_again=False) if self.now > latest + STOPPED_SECONDS else story.best
+        if self.now > latest + LEFT_LYING_SECONDS:
+            account = account.with_card_left_lying(latest) or account
         yield from self.scribe.write(account.lines())
 
     def _add(self, sighting: Landing | Lift) -> None:
@@ -144,8 +150,8 @@ class TricksReader(Reader):
         self._end_sweep()
         for sighting in first:
             self._story.remove(sighting)
-        self._story.add(End(self.now))
-        yield from self._write()
+        self.scribe.listen()
+        yield from self.scribe.write(self._story.best_if_over(dealt_again=True).lines())
         landings = {id_: landing for id_, landing in self._landings.items() if landing in first}
         yield from self.begin_round(at=first[0].time if first else None)
         self._landings, self._news = landings, True
@@ -182,6 +188,7 @@ class TricksReader(Reader):
         seats = self.seats(arm, faces[0].pose.centre)
         if self._sweep is None:
             lift = Lift(removed.time, seats, reached=self._take_reached(), waste_in_view=self._waste.in_view)
+            lift.after_the_end = self.match.result.finished
             self._sweep = Sweep(lift, arm, self.now)
         elif arm and not self._sweep.arm:
             self._sweep.arm, self._sweep.noticed, self._sweep.lift.seats = arm, self.now, seats
@@ -190,10 +197,10 @@ class TricksReader(Reader):
 
     def _paused(self, paused: Paused) -> None:
         card = self.table.cards.get(paused.on) if paused.on is not None else None
-        if card and not card.face_up:
+        if pile := card if card and not card.face_up else self._waste.at(paused.place):
             on_way_in = self._sweep is not None and paused.time + paused.seconds < self._sweep.lift.time
             if not on_way_in:
-                self._went_to(card, paused.arm, lingered=paused.seconds >= PUTTING_DOWN_SECONDS)
+                self._went_to(pile, paused.arm, lingered=paused.seconds >= PUTTING_DOWN_SECONDS)
         elif math.hypot(*paused.place) < BY_TRICK_LENGTHS * self.table.card_length:
             self._reached.add(self.seats(paused.arm, paused.place)[0])
 
@@ -202,7 +209,7 @@ class TricksReader(Reader):
         if sweep and (sweep.is_by(arm) or (arm and not arm.sure)):
             lift, sweep.left_on = sweep.lift, pile
             lift.put_down, lift.lingered = True, lift.lingered or lingered
-            lift.to_waste = self._waste.is_at(pile)
+            lift.to_waste = self._waste.at(pile.pose.centre) is not None
             lift.towards = self.seating.candidates(pile.pose.centre, self.match.round.seated)
             self._rethink(lift)
 
@@ -219,13 +226,9 @@ class TricksReader(Reader):
             self._add(lift)
         if arm_gone:
             self._sweep = None
-            if (
-                len(lift.ids) > 1
-                and len({card.suit for card in lift.cards}) == 1
-                and not _picked_up(self._story, lift)
-            ):
+            if any(line.source is lift and _is_fair_clear(line) for line in self._story.best.lines()[-8:]):
                 self._waste.learn(sweep)
 
 
-def _picked_up(story: Story, lift: Lift) -> bool:
-    return any(line.source is lift and line.verb == "collect" for line in story.best.lines())
+def _is_fair_clear(line: Line) -> bool:
+    return line.verb == "clear" and line.role == "legal"

@@ -3,15 +3,15 @@
 from itertools import pairwise
 
 from companion.readers.tricks import odds
-from companion.readers.tricks.sightings import Landing, Sighting
+from companion.readers.tricks.sightings import UNSEEN_DEAL_SECONDS, Landing, Sighting
 from companion.readers.tricks.story import Story
 from companion.rules.kazhuta.turns import OPENER
 from companion.rules.match import Match
 
-UNSEEN_DEAL_SECONDS = 12.0  # the least that a shuffle and a deal can take
 MOST_FIRST_SIGHTINGS = 16  # by when a fresh deal would have shown itself
-ABANDONED = 3.0  # what it costs to believe that a round was left unfinished
-PLAYED_ON = 1.0  # and that a table took up a round again after a false strike and a long rest
+PLAYED_ON = (
+    1.0  # what it costs to believe that a table took up a round again after a false strike and a long rest
+)
 
 
 def start_of_next_round(story: Story, match: Match, *, dealt: bool) -> list[Sighting]:
@@ -38,7 +38,9 @@ def start_of_next_round(story: Story, match: Match, *, dealt: bool) -> list[Sigh
     going_on = story.best.cost - before.cost
     if isinstance(first, Landing) and first.by_arm and before.position.lies_in_view(first.reading.card):
         going_on += odds.MISREAD  # after so long, it was not just pushed
-    return sightings[start:] if fresh.cost + (-PLAYED_ON if ended_by_foul else ABANDONED) < going_on else []
+    return (
+        sightings[start:] if fresh.cost + (-PLAYED_ON if ended_by_foul else odds.ABANDONED) < going_on else []
+    )
 
 
 def _after_last_rest(sightings: list[Sighting]) -> int | None:

@@ -2,16 +2,18 @@
 
 from collections.abc import Generator, Hashable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from companion.readers.faces import evidence_of
 from companion.readers.reader import Reader, Reports
 from companion.readers.reports import Evidence, PlayedOn, PutRight, Report, Revised
 from companion.readers.tricks.account import Line
-from companion.readers.tricks.sightings import Gap, Landing, Lift, Sighting
+from companion.readers.tricks.sightings import UNSEEN_DEAL_SECONDS, Gap, Landing, Lift, Sighting
 from companion.readers.tricks.story import Story
 from companion.rules.events import Event
 
 TABLE_FOULS = ("out-of-turn", "wrong-opener", "wrong-collector")  # the story has its own view of these
+PLAYS_AFTER_A_REST = 8
 
 
 @dataclass
@@ -115,7 +117,7 @@ class Scribe:
         ats = [ids.get(line.key) for line in lines]
         for index, line in enumerate(lines):
             followed = index + 1 < len(lines)
-            if line.role == "legal" and followed and not line.seat_sure:
+            if line.role == "legal" and line.verb == "play" and followed and not line.seat_sure:
                 line = line._replace(seat_sure=True)  # the table went on from it
             if line.key in self._written:
                 yield from self._revise(self._written[line.key], line)
@@ -153,7 +155,7 @@ class Scribe:
         foul = next((foul for foul in reader.standing_fouls if foul.kind == "false-strike"), None)
         if foul is None:
             return lines[index].verb != "play" and reader.match.events[-1][1].verb == "play"
-        if _play_goes_on(lines[index:]):
+        if _play_goes_on(lines[max(index - 1, 0) :]):
             yield PlayedOn(foul)
         return not reader.match.result.finished
 
@@ -205,10 +207,15 @@ class Scribe:
 
 
 def _play_goes_on(lines: list[Line]) -> bool:
-    """A few cards can land before a ruling is noticed, so only a fresh trick shows that it was ignored."""
-    plays = [line for line in lines if line.verb == "play" and line.role == "legal"]
+    """Whether the table ignored the foul in the first of these lines.
+
+    Cards can land before a ruling is noticed, so it takes a fresh trick. After a rest it may be a new deal's.
+    """
+    plays = [line for line in lines[1:] if line.verb == "play" and line.role == "legal"]
     ends = [line for line in lines if line.verb != "play" and line.source]
-    return len(plays) > 1 and bool(ends) and plays[-1].time > ends[0].time
+    rested = any(after.time - before.time > UNSEEN_DEAL_SECONDS for before, after in pairwise(lines))
+    enough = len(plays) >= (PLAYS_AFTER_A_REST if rested else 2)
+    return enough and bool(ends) and plays[-1].time > ends[0].time
 
 
 def _event(line: Line, *, doubted: bool = False) -> Event:

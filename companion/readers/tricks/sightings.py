@@ -7,6 +7,8 @@ from companion.cards import Card
 from companion.readers.faces import Face
 from companion.rules.events import Event, Reading
 
+UNSEEN_DEAL_SECONDS = 12.0  # the least that a shuffle and a deal can take
+
 
 @dataclass(eq=False)
 class Landing:
@@ -37,8 +39,10 @@ class Lift:
     put_down: bool = False  # the arm went on to a face-down pile
     lingered: bool = False  # and did more there than pass over it
     to_waste: bool = False
+    straight_home: bool = False  # the arm left sooner than any that has thrown a trick away
     towards: tuple[int, ...] = ()  # the seats before whom that pile lies
     waste_in_view: bool | None = None  # none until a trick has been thrown away
+    after_the_end: bool = False  # the round seemed to be over, so the cards may just be gathered up
     told: Event | None = None  # a person's `clear` or `collect`
 
     def took(self, landing: Landing) -> bool:
@@ -53,11 +57,4 @@ class Gap:
     time: float
 
 
-@dataclass(eq=False)
-class End:
-    """The cards were dealt again."""
-
-    time: float
-
-
-Sighting: TypeAlias = Landing | Lift | Gap | End
+Sighting: TypeAlias = Landing | Lift | Gap

@@ -8,7 +8,7 @@ from companion.readers.tricks.account import Account
 from companion.readers.tricks.landings import explain_landing
 from companion.readers.tricks.lifts import explain_lift
 from companion.readers.tricks.position import Position
-from companion.readers.tricks.sightings import End, Gap, Landing, Lift, Sighting
+from companion.readers.tricks.sightings import Gap, Landing, Lift, Sighting
 from companion.rules.round import Setup
 
 MOST_RIVALS = 16
@@ -24,6 +24,20 @@ class Story:
     @property
     def best(self) -> Account:
         return self.best_before(len(self.sightings))
+
+    def best_if_over(self, *, dealt_again: bool) -> Account:
+        """Play has stopped, which is likelier if the round is decided, and has no foul left hanging."""
+
+        def cost(account: Account) -> float:
+            position = account.position
+            if not dealt_again:
+                return account.cost + odds.SILENCE * (not position.decided)
+            return (
+                account.cost + odds.ABANDONED * (not position.decided) + odds.IGNORED * len(position.refused)
+            )
+
+        self.best_before(len(self.sightings))
+        return min(self._rivals[-1], key=cost)
 
     def best_before(self, index: int) -> Account:
         while len(self._rivals) <= index:
@@ -74,7 +88,3 @@ def _explain(account: Account, sighting: Sighting, most: float) -> Iterator[Acco
                 for seat, count in enumerate(position.counts)
             )
             yield account.then(0.0, Position(tuple(counts), "blind"))._replace(holders={})
-        case End():
-            yield account.then(
-                odds.IGNORED * len(position.refused) + odds.UNFINISHED * (not position.decided)
-            )

@@ -3,10 +3,12 @@
 import math
 from dataclasses import dataclass
 
+from companion.frames import Point
 from companion.gestures import Arm, Lying
 from companion.readers.tricks.sightings import Lift
 
 SAME_PILE_LENGTHS = 1.0
+FEWEST_TRIPS = 2  # to the waste, before the quickest says anything
 SWEEP_SECONDS = 3.0  # by when swept cards have got to where they are going
 ARMLESS_SWEEP_SECONDS = 1.0
 
@@ -19,6 +21,7 @@ class Sweep:
     arm: Arm | None
     noticed: float
     left_on: Lying | None = None  # the face-down pile where the arm went next
+    seconds: float = math.inf  # until the arm left
 
     def is_by(self, arm: Arm | None) -> bool:
         return not arm or not self.arm or arm.id == self.arm.id
@@ -32,13 +35,25 @@ class Waste:
 
     def __init__(self) -> None:
         self._pile: Lying | None = None
+        self._quickest = math.inf
+        self._trips = 0
         self.in_view: bool | None = None
 
-    def is_at(self, card: Lying) -> bool:
-        if self._pile is None:
-            return False
-        return math.dist(card.pose.centre, self._pile.pose.centre) < SAME_PILE_LENGTHS * card.pose.length
+    def forget_place(self) -> None:
+        self._pile = self.in_view = None
+
+    def at(self, place: Point) -> Lying | None:
+        pile = self._pile
+        near = pile and math.dist(place, pile.pose.centre) < SAME_PILE_LENGTHS * pile.pose.length
+        return pile if near else None
+
+    def is_too_far_for(self, sweep: Sweep) -> bool:
+        """A stop at the waste can be missed, but the time that it takes cannot."""
+        timed = self._trips >= FEWEST_TRIPS and self._pile is not None
+        return timed and sweep.left_on is None and sweep.seconds < self._quickest
 
     def learn(self, clear: Sweep) -> None:
         self._pile = clear.left_on or self._pile
         self.in_view = self._pile is not None
+        if clear.left_on and clear.seconds < math.inf:
+            self._quickest, self._trips = min(self._quickest, clear.seconds), self._trips + 1
