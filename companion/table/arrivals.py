@@ -24,6 +24,7 @@ from companion.table.visits import Visits
 _RACE_S = 1.2
 _REPLAY_S = 0.15
 _HELD_S = 2.5
+_ONE_MOVE_S = 0.3
 _REPLAY_SHOTS = 6
 
 
@@ -87,8 +88,7 @@ class Arrivals:
             return landing, culprit
         quad, timing, first = self._held.pop(landing.seen.name)
         pushed = (
-            2 * _REPLAY_S < landing.when.time - timing.time < _HELD_S
-            and quad.away_from(landing.seen.quad) < 1
+            _ONE_MOVE_S < landing.when.time - timing.time < _HELD_S and quad.away_from(landing.seen.quad) < 1
         )
         if pushed and are_two_arms(first.visit.entry, culprit.visit.entry, quad):
             return replace(landing, when=timing), first
@@ -128,10 +128,19 @@ class Arrivals:
         for landing in sorted(landings, key=lambda landing: landing.way is not None)[::-1]:
             quad, timing = landing.seen.quad, landing.when
             busy = [culprit.visit.entry for culprit in culprits.values() if culprit]
+            busy += self._just_played(timing)
             trace = partial(came_from, self._scene.history, quad, timing.time + timing.slack)
             culprit = blame(self._visits.recent, quad, timing, way=landing.way, trace=trace, busy=busy)
             culprits[landing] = culprit or self._unfollowed(quad, timing)
         return [culprits[landing] for landing in landings]
+
+    def _just_played(self, timing: When) -> list[complex]:
+        """The entry of an arm whose card landed before this one, too shortly for it to lay another."""
+        if not self._last_face:
+            return []
+        last, culprit = self._last_face
+        gap = timing.time - last.when.time
+        return [culprit.visit.entry] if culprit and timing.slack + last.when.slack < gap < _ONE_MOVE_S else []
 
     def _unfollowed(self, quad: Quad, timing: When) -> Blame | None:
         """Fingers can stay on a card for longer than the scene remembers, and arms get lost among others."""

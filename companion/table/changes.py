@@ -21,6 +21,7 @@ from companion.table.shapes import (
 
 # Distances are in card lengths, and shares are of a card's area.
 _FAINT = 0.7  # of the usual threshold
+_FAINTEST = 0.35
 _TOUCHED = 0.05
 _CLEARLY_NEW = 0.15
 _IN_PLACE = 0.5
@@ -58,7 +59,7 @@ class Explanation:
         return mask_of(quads, self._changed)
 
     def _is_well_placed(self, seen: Found) -> bool:
-        """An arm spoils the outline of a back. One at the picture's edge is never known to be free of arms."""
+        """An arm spoils the outline of a back. At the picture's edge, no change is free of arms."""
         if seen.face_up or self._patch.free:
             return True
         return seen.outlined >= PLAIN_OUTLINE and count(self._mask(seen.quad) & self._scene.rim) > 0
@@ -163,7 +164,17 @@ class Explanation:
                 came.append(seen)
             elif seen.reading and seen.reading.sure and not self._is_a_double(seen):
                 self.buried.append(seen)
+        if came and not gone and not moved:
+            partners = [seen for seen in self.buried if self._came_under(seen, came)]
+            self.buried = [seen for seen in self.buried if seen not in partners]
+            came += partners
         return came
+
+    def _came_under(self, seen: Found, came: Sequence[Found]) -> bool:
+        """The lower card of a pair on a heap may show only its index, and in dim light that is very faint."""
+        faint = differs(self._scene.now.picture, self._scene.table, round(_FAINTEST * self._scene.threshold))
+        under = any(other.marks and seen.quad.overlap(other.quad) > _IN_PLACE / 2 for other in came)
+        return under and any(index_changed(mark, faint) for mark in seen.marks)
 
     def _is_new(
         self, seen: Found, strangers: Sequence[Found], moved: Sequence[Change], new: Mask, inked: Mask

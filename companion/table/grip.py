@@ -88,7 +88,8 @@ class Grip:
                 return True
         if self._patch.overdue and not change.can_wait:
             # A card that is only held over a slot cannot keep still.
-            return bool(change.seen) and share(~scene.still_for(_LYING_S), face) > _FINGERS
+            swaying = share(~scene.still_for(_LYING_S), face) > _FINGERS
+            return bool(change.seen) and swaying and not self._patch.free
         return self._is_held_from_outside(change, face) or self._is_joined_to_an_arm(change, face)
 
     def _is_held_from_outside(self, change: Change, face: Mask) -> bool:

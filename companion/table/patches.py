@@ -32,6 +32,7 @@ from companion.table.visits import Visit
 PATIENCE_S = 1.0  # after this long, what cannot be explained is taken as it is
 _SETTLED_S = 0.06  # for a change that no arm touches
 _SETTLED_BY_AN_ARM_S = 0.25
+_RETRIES_S = 1.5, 3.0  # after the last stir by a card that seems to be held
 _GAP_S = 0.2  # longer than a card takes to be turned over
 _PLAINLY_BARE = 0.8
 # Sizes are in card lengths, and areas in their squares.
@@ -59,6 +60,7 @@ class Patches:
         self._scene = scene
         self._unseen = np.full_like(scene.moving, 255)
         self._unjudged = self._unseen.copy()
+        self._retries: list[float] = []
 
     def reconsider(self, area: Mask) -> None:
         self._unseen |= area
@@ -69,8 +71,13 @@ class Patches:
         scene = self._scene
         if cv2.hasNonZero(scene.moving):
             self.reconsider(widened(scene.moving, 2 * _GAP * card_px))
-            if count(waiting):  # the hand may let go of it without passing over it
-                self.reconsider(waiting & widened(scene.moving, card_px))
+            # The hand may let go of a card without passing over it.
+            if count(waiting) and count(stirred := waiting & widened(scene.moving, card_px)):
+                self.reconsider(stirred)
+                self._retries = [scene.now.time + wait for wait in _RETRIES_S]
+        if self._retries and self._retries[0] <= scene.now.time:
+            del self._retries[0]
+            self.reconsider(waiting)
         patience = _SETTLED_S if last_chance else PATIENCE_S
         fresh: Mask = scene.now.changed & self._unseen & scene.still_for(_SETTLED_S)
         stale: Mask = scene.now.changed & self._unjudged & scene.still_for(patience)
