@@ -106,9 +106,12 @@ class Account(NamedTuple):
             trick=(*position.trick, played),
         )
         account = self.then(cost, position, line)
-        if played.card is None:  # it may have been any card that this seat was known to hold
-            return account._replace(holders={card: at for card, at in self.holders.items() if at != seat})
-        return account
+        if played.card is not None:
+            return account
+        holders = dict(self.holders)
+        for card in [card for card, holder in holders.items() if holder == seat]:
+            del holders[card]  # it may have been this one
+        return account._replace(holders=holders)
 
     def ending(self, fate: Fate, line: Line, cost: float, *, swept: bool) -> "Account":
         """The trick goes where its fate says."""

@@ -48,7 +48,8 @@ def _as_played(account: Account, landing: Landing, seat: int, most: float) -> It
     if account.cost + by_arm > most or (landing.told and seat not in landing.seats):
         return
     for card, reading, cost in _readings(account, landing, seat):
-        if account.position.stage != "opening" or card in (OPENER, None):
+        may_open = account.position.stage != "opening" or card in (OPENER, None)
+        if may_open and (account.cost + by_arm + cost <= most or landing.told):
             line = _line(landing, seat, reading)
             yield account.laying(Played(seat, card, landing, landing), line, by_arm + cost)
 

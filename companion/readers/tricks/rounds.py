@@ -32,9 +32,9 @@ def start_of_next_round(story: Story, match: Match, *, dealt: bool) -> list[Sigh
     fresh = Story(story.setup, sightings[start:]).best
     if not fresh.past:
         return []
-    if match.result.finished and not ended_by_foul:
-        return sightings[start:] if fresh.cost <= odds.FOUL + odds.IGNORED else []
     before, first = story.best_before(start), sightings[start]
+    if (match.result.finished and not ended_by_foul) or before.position.decided:
+        return sightings[start:] if fresh.cost <= odds.FOUL + odds.IGNORED else []
     going_on = story.best.cost - before.cost
     if isinstance(first, Landing) and first.by_arm and before.position.lies_in_view(first.reading.card):
         going_on += odds.MISREAD  # after so long, it was not just pushed

@@ -11,6 +11,7 @@ from companion.readers.tricks.account import Line
 from companion.readers.tricks.sightings import UNSEEN_DEAL_SECONDS, Gap, Landing, Lift, Sighting
 from companion.readers.tricks.story import Story
 from companion.rules.events import Event
+from companion.rules.rulings import Foul
 
 TABLE_FOULS = ("out-of-turn", "wrong-opener", "wrong-collector")  # the story has its own view of these
 PLAYS_AFTER_A_REST = 8
@@ -20,6 +21,7 @@ PLAYS_AFTER_A_REST = 8
 class _Written:
     at: int
     line: Line
+    foul: Foul | None  # as first ruled, since the rules withdraw one that a missed card would explain
     doubted: bool = False  # its seat is written as unsure, so that it proves no foul
     marked: bool = False  # the umpire has been told what the table did about its foul
 
@@ -166,7 +168,7 @@ class Scribe:
             if line.source:
                 self.story.remove(line.source)
         else:
-            self._written[line.key] = _Written(at, line)
+            self._written[line.key] = _Written(at, line, self._reader.foul_at(at))
 
     def _revise(self, written: _Written, line: Line) -> Reports:
         was = written.line
@@ -184,6 +186,8 @@ class Scribe:
         if written and written.marked:
             return
         foul = self._reader.foul_at(written.at if written else told_at)
+        if written and line.role == "played on":
+            foul = foul or written.foul
         if foul and foul.kind in TABLE_FOULS:
             yield PutRight(foul) if line.role == "put right" else PlayedOn(foul)
             if written:

@@ -8,6 +8,7 @@ from companion.gestures import Arm, Lying
 from companion.readers.tricks.sightings import Lift
 
 SAME_PILE_LENGTHS = 1.0
+QUICKER = 0.8
 FEWEST_TRIPS = 2  # to the waste, before the quickest says anything
 SWEEP_SECONDS = 3.0  # by when swept cards have got to where they are going
 ARMLESS_SWEEP_SECONDS = 1.0
@@ -50,7 +51,7 @@ class Waste:
     def is_too_far_for(self, sweep: Sweep) -> bool:
         """A stop at the waste can be missed, but the time that it takes cannot."""
         timed = self._trips >= FEWEST_TRIPS and self._pile is not None
-        return timed and sweep.left_on is None and sweep.seconds < self._quickest
+        return timed and sweep.left_on is None and sweep.seconds < QUICKER * self._quickest
 
     def learn(self, clear: Sweep) -> None:
         self._pile = clear.left_on or self._pile
