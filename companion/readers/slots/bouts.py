@@ -1,7 +1,7 @@
 """Sort the touches at the slots into bouts of handling, and each bout into looks and exchanges."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from companion.readers.slots.layout import APART, Spot, lengths_between
@@ -40,46 +40,62 @@ def _belong_together(one: Touch, other: Touch) -> bool:
         return gap < SAME_VISIT_SECONDS
     if gap > SAME_SLOT_SECONDS:
         return False
-    changes = Deed.FINGERED not in (one.deed, other.deed)
-    same_player = one.seats[0] == other.seats[0]
+    same_player = one.seats[0] == other.seats[0] and bool(one.arm and other.arm)
     unsure = not (one.arm and one.arm.sure and other.arm and other.arm.sure)
-    return (one.spot is other.spot and (same_player or unsure)) or (changes and (same_player or unsure))
+    if one.spot is other.spot:
+        return same_player or unsure
+    return same_player and Deed.FINGERED not in (one.deed, other.deed)
 
 
-def handled_in(bout: Sequence[Touch], *, may_swap: bool, looks: int) -> Iterator[Handled]:
+def handled_in(bout: Sequence[Touch], seat: int, *, may_swap: bool, looks: int) -> Iterator[Handled]:
     """The powers that the player has only break ties."""
     changes = [touch for touch in bout if touch.deed is not Deed.FINGERED]
     stops = [touch for touch in bout if touch.deed is Deed.FINGERED]
+    if not may_swap:
+        changes = [t for t in changes if not (_is_jostled(t, changes) and (looks or t.owner != seat))]
     if stops and not changes:
         yield from _from_stops(stops, may_swap)
     while changes:
         first = changes.pop(0)
         second = _exchanged_with(first, changes, may_swap)
-        if second and not may_swap and looks > 1 and min(first.seconds, second.seconds) > BARE_SECONDS:
+        if second and not may_swap and looks > 1 and _is_bare(first) and _is_bare(second):
             second = None  # one in each hand
         if second:
             changes.remove(second)
-            clear = max(first.seconds, second.seconds) > BARE_SECONDS or _went_and_came_back(
-                first, second, stops
-            )
+            clear = _is_bare(first) or _is_bare(second) or _went_and_came_back(first, second, stops)
             yield _handled(first, second, clear=clear)
         elif stop := _stopped_meanwhile(first, stops, may_swap):
-            yield _handled(first, stop, clear=first.seconds > BARE_SECONDS)
+            yield _handled(first, stop, clear=_is_bare(first))
+        elif may_swap and not looks and _is_bare(first):
+            yield _handled(first, first, clear=False)  # with a card so near that the hand seemed not to move
         else:
-            near = [
-                stop for stop in stops if _is_near(stop, first) and stop.seconds_from(first) < LOOK_SECONDS
-            ]
-            lingered = sum(stop.seconds for stop in near) > LOOK_SECONDS
-            yield _handled(first, *near, clear=first.seconds > BARE_SECONDS or lingered, spots=1)
+            near = [s for s in stops if _is_near(s, first) and s.seconds_from(first) < SAME_VISIT_SECONDS]
+            look = _handled(first, *near, clear=True, spots=1)
+            if _is_bare(first) or look.end - look.start > LOOK_SECONDS:
+                yield look
+            elif len(near) > 1 or look.end - look.start > 2 * GRASP_SECONDS:
+                yield replace(look, clear=False)
         done = max(first.last, second.last if second else 0.0) + TIMING_SECONDS
         changes = [c for c in changes if c.time > done or c.spot not in (first.spot, second and second.spot)]
+
+
+def _is_bare(touch: Touch) -> bool:
+    return touch.deed is Deed.LIFTED and touch.seconds > BARE_SECONDS
+
+
+def _is_jostled(touch: Touch, changes: Sequence[Touch]) -> bool:
+    """A card that is picked up or put down knocks the next one in the same hand."""
+    return touch.deed is Deed.CHANGED and any(
+        _is_bare(other) and other.owner == touch.owner and other.seconds_from(touch) < LOOK_SECONDS
+        for other in changes
+    )
 
 
 def _exchanged_with(first: Touch, changes: Sequence[Touch], may_swap: bool) -> Touch | None:
     """While one slot is bare the other changes. If neither was seen bare, one soon follows the other."""
     for other in changes:
         gap = other.seconds_from(first)
-        unbared = max(first.seconds, other.seconds) < BARE_SECONDS
+        unbared = not (_is_bare(first) or _is_bare(other))
         if other.spot is not first.spot and gap < (
             SAME_VISIT_SECONDS if unbared or may_swap else TIMING_SECONDS
         ):
@@ -89,7 +105,7 @@ def _exchanged_with(first: Touch, changes: Sequence[Touch], may_swap: bool) -> T
 
 def _stopped_meanwhile(change: Touch, stops: Sequence[Touch], may_swap: bool) -> Touch | None:
     """A quick exchange may show only as a stop at the other slot, which a look can seem to be too."""
-    within = -TIMING_SECONDS / 2 if change.seconds > BARE_SECONDS else SAME_VISIT_SECONDS
+    within = -TIMING_SECONDS / 2 if _is_bare(change) else SAME_VISIT_SECONDS
     elsewhere = [
         stop
         for stop in stops
@@ -117,10 +133,8 @@ def _from_stops(stops: Sequence[Touch], may_swap: bool) -> Iterator[Handled]:
         other = max(others, key=lambda stop: (stop not in near, stop.seconds))
         if longest.seconds > GRASP_SECONDS:
             yield _handled(other, longest, clear=len(path) > 1 and any(stop.took for stop in stops))
-    elif (dwelt := sum(stop.seconds for stop in near)) > LOOK_SECONDS or (
-        len(near) > 1 and dwelt > 2 * GRASP_SECONDS
-    ):
-        yield _handled(longest, *near, clear=len(near) > 1 and dwelt > LOOK_SECONDS, spots=1)
+    elif len(near) > 1 and sum(stop.seconds for stop in near) > LOOK_SECONDS:
+        yield _handled(longest, *near, clear=any(stop.took for stop in near), spots=1)
 
 
 def _is_near(one: Touch, other: Touch) -> bool:

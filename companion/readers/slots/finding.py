@@ -1,7 +1,7 @@
 """Find the deck, the discards and each player's slots from the cards as they lie."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, median
 
@@ -13,7 +13,6 @@ from companion.readers.slots.layout import (
     APART,
     BESIDE_HAND,
     DECK_SHARE,
-    ON_CARD,
     PILE_SPREAD,
     SAME_PLACE,
     Layout,
@@ -23,7 +22,10 @@ from companion.readers.slots.layout import (
 )
 from companion.rules.events import PENALTY_SLOT, SLOTS, UNSEEN_SLOT
 
-MISCOUNT_COST = 2.0  # a hand one card off its size is as odd as a card this far astray, squared
+MISCOUNT_COST = 4.0  # a hand one card off its size is as odd as a card this far astray, squared
+NO_DECK_COST = 1.0
+DECKS_TRIED = 4  # the backs that lie nearest to the middle
+DEALT_SHARE = 0.75
 BEHIND_HAND_LENGTHS = 6.0  # from a player's slots back to the shoulder
 
 
@@ -43,25 +45,49 @@ class SeatedBehind(Seating):
         return Seating.of_arm(self, arm, seated, max(scale, card_length))
 
 
-def find_layout(cards: Iterable[Lying], seating: Seating, sizes: Mapping[int, int]) -> Layout:
-    """`sizes` says how many cards each seat should have."""
+def find_layout(
+    cards: Iterable[Lying], seating: Seating, sizes: Mapping[int, int], penalised: Container[int]
+) -> Layout:
+    """`sizes` says how many cards each seat should have, and `penalised` who should have a penalty card."""
     cards = _one_a_place(list(cards))
-    dealt = len(cards) > sum(sizes.values()) * 0.75
-    middle = _middle(cards) if dealt else (0.0, 0.0)
-    reach = median(math.dist(card.pose.centre, middle) for card in cards) * DECK_SHARE if dealt else 0.0
-    inner = [
-        card
-        for card in sorted(cards, key=lambda card: math.dist(card.pose.centre, middle))
-        if math.dist(card.pose.centre, middle) < max(reach, PILE_SPREAD * card.pose.length)
-    ]
-    deck = next((card for card in inner if not card.face_up), None)
-    discards = [card for card in cards if card.face_up and card in inner]
-    outer = [card for card in cards if card not in discards and card is not deck]
-    outer = [card for card in outer if not deck or lengths_between(deck.pose, card.pose.centre) > ON_CARD]
-    outer = [card for card in outer if not dealt or not _is_stray(card, outer, sizes)]
-    hands = _share_out(outer, replace(seating, middle=middle), sizes)
-    spots = [spot for seat, hand in hands.items() for spot in _name_slots(seat, hand, middle)]
-    return Layout(deck.pose if deck else None, discards[-1].pose if discards else None, spots, middle)
+    if len(cards) > sum(sizes.values()) * DEALT_SHARE:
+        centre = _centre(cards)
+        reach = median(math.dist(card.pose.centre, centre) for card in cards) * DECK_SHARE
+        cards = [
+            c for c in cards if math.dist(c.pose.centre, centre) < reach or not _is_stray(c, cards, sizes)
+        ]
+        backs = sorted((c for c in cards if not c.face_up), key=lambda c: math.dist(c.pose.centre, centre))
+        middles = [(deck, _middle(cards, deck, reach)) for deck in (*backs[:DECKS_TRIED], None)]
+    else:
+        reach, centre = 0.0, (0.0, 0.0)
+        backs = [c for c in cards if not c.face_up and lengths_between(c.pose, centre) < PILE_SPREAD]
+        middles = [(min(backs, key=lambda c: lengths_between(c.pose, centre), default=None), centre)]
+
+    def around(deck: Lying | None, middle: Point) -> tuple[float, Layout]:
+        """Slots can lie as near the middle as the deck does, but a hand is untidy without one of them."""
+        discards = [
+            c
+            for c in cards
+            if c.face_up and math.dist(c.pose.centre, middle) < max(reach, PILE_SPREAD * c.pose.length)
+        ]
+        outer = [card for card in cards if card not in discards and card is not deck]
+        outer = [
+            card for card in outer if not deck or lengths_between(deck.pose, card.pose.centre) > SAME_PLACE
+        ]
+        hands = _share_out(outer, replace(seating, middle=middle), sizes)
+        spots = [
+            spot
+            for seat, hand in hands.items()
+            for spot in _name_slots(seat, hand, middle, seat in penalised)
+        ]
+        untidy = sum(_untidiness(hand, sizes[seat]) for seat, hand in hands.items()) + (
+            0 if deck else NO_DECK_COST
+        )
+        return untidy, Layout(
+            deck.pose if deck else None, discards[-1].pose if discards else None, spots, middle
+        )
+
+    return min((around(*each) for each in middles), key=lambda found: found[0])[1]
 
 
 def _one_a_place(cards: Sequence[Lying]) -> list[Lying]:
@@ -77,26 +103,15 @@ def _centre(cards: Sequence[Lying]) -> Point:
     return fmean(card.pose.centre[0] for card in cards), fmean(card.pose.centre[1] for card in cards)
 
 
-def _middle(cards: Sequence[Lying]) -> Point:
-    """Perspective pulls the cards' average away from the deck, but the deck is still the nearest to it."""
+def _middle(cards: Sequence[Lying], deck: Lying | None, reach: float) -> Point:
+    """Perspective pulls the cards' average away from the deck and the discards."""
+    if deck:
+        beside = (
+            c for c in cards if c.face_up and lengths_between(deck.pose, c.pose.centre) < APART + SAME_PLACE
+        )
+        return _centre([deck, *beside])
     centre = _centre(cards)
-    inner = sorted(cards, key=lambda card: math.dist(card.pose.centre, centre))
-    # The deck and the discards have room round them, which no slot has.
-    for card in inner[: len(inner) // 3]:
-        others = [other for other in cards if other is not card and other.face_up == card.face_up]
-        if all(lengths_between(card.pose, other.pose.centre) > APART for other in others):
-            return _centre(
-                [
-                    c
-                    for c in cards
-                    if c is card
-                    or (
-                        c.face_up != card.face_up
-                        and lengths_between(card.pose, c.pose.centre) < APART + SAME_PLACE
-                    )
-                ]
-            )
-    return centre
+    return _centre([c for c in cards if c.face_up and math.dist(c.pose.centre, centre) < reach] or cards)
 
 
 def _is_stray(card: Lying, cards: Sequence[Lying], sizes: Mapping[int, int]) -> bool:
@@ -107,15 +122,19 @@ def _is_stray(card: Lying, cards: Sequence[Lying], sizes: Mapping[int, int]) -> 
     return alone and min(sizes.values()) > 1
 
 
+def _untidiness(hand: Sequence[Lying], size: int) -> float:
+    centre = _centre(hand) if hand else (0.0, 0.0)
+    spread = sum(lengths_between(card.pose, centre) ** 2 for card in hand)
+    return spread + MISCOUNT_COST * (len(hand) - size) ** 2
+
+
 def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Mapping[int, int]) -> dict[int, list[Lying]]:
     """Each card goes to the seat that it lies towards, unless the neighbour's hand is tidier with it."""
     choices = {card.id: seating.nearest_first(card.pose.centre, list(sizes))[:2] for card in cards}
     hands = {seat: [card for card in cards if choices[card.id][0] == seat] for seat in sizes}
 
     def cost(seat: int, hand: Sequence[Lying]) -> float:
-        centre = _centre(hand) if hand else (0.0, 0.0)
-        spread = sum(lengths_between(card.pose, centre) ** 2 for card in hand)
-        return spread + MISCOUNT_COST * (len(hand) - sizes[seat]) ** 2
+        return _untidiness(hand, sizes[seat])
 
     moved = True
     while moved:
@@ -131,7 +150,7 @@ def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Mapping[int, int
     return hands
 
 
-def _name_slots(seat: int, hand: Sequence[Lying], middle: Point) -> list[Spot]:
+def _name_slots(seat: int, hand: Sequence[Lying], middle: Point, penalised: bool) -> list[Spot]:
     """From the player's left, and in a square the far row first. A card turned sideways is a penalty card."""
     if not hand:
         return []
@@ -148,10 +167,11 @@ def _name_slots(seat: int, hand: Sequence[Lying], middle: Point) -> list[Spot]:
         return offset.real < -SAME_PLACE, offset.imag
 
     names = iter(SLOTS)
+    penalised |= len(hand) > len(SLOTS)  # seen from the side, any card can seem to lie crosswise
     return [
         Spot(
             seat,
-            PENALTY_SLOT if crosses(upright, card.pose.angle) else next(names, UNSEEN_SLOT),
+            PENALTY_SLOT if penalised and crosses(upright, card.pose.angle) else next(names, UNSEEN_SLOT),
             card.pose,
             card.id,
             Face(card, 0.0) if card.face_up else None,

@@ -11,7 +11,7 @@ from companion.readers.slots.starts import Sign
 from companion.readers.slots.touches import Deed, Touch
 from companion.readers.slots.trades import Trades
 from companion.readers.slots.turns import Turns
-from companion.rules.events import PENALTY_SLOT, Event, Target
+from companion.rules.events import PENALTY_SLOT, UNSEEN_SLOT, Event, Target
 from companion.rules.slots.round import SlotsRound
 
 QUIET_SECONDS = (
@@ -67,7 +67,7 @@ class Handling:
         if round_.shown:
             return
         may_swap, looks = round_.powers.left(seat, "swap") > 0, round_.powers.left(seat, "look")
-        for handled in handled_in(bout, may_swap=may_swap, looks=looks):
+        for handled in handled_in(bout, seat, may_swap=may_swap, looks=looks):
             if len(handled.spots) > 1:
                 yield from self._swap(seat, handled)
             else:
@@ -78,12 +78,13 @@ class Handling:
         sure = [touch for touch in bout if touch.arm and touch.arm.sure] or bout
         votes = Counter(touch.seats[0] for touch in sure)
         seats = [*(seat for seat, _ in votes.most_common()), *(s for touch in sure for s in touch.seats[1:2])]
-        if arm := sure[0].arm:
-            seats.append(self.reader.seating.nearest_first(arm.entry, round_.seated)[0])
+        entered = (
+            self.reader.seating.nearest_first(arm.entry, round_.seated)[:1] if (arm := sure[0].arm) else []
+        )
         owners = {touch.owner for touch in bout}
         if round_.drawn:
             for power in ("swap", "look") if len({touch.spot for touch in bout}) > 1 else ("look", "swap"):
-                if able := [seat for seat in seats if round_.powers.left(seat, power)]:
+                if able := [seat for seat in (*seats, *entered) if round_.powers.left(seat, power)]:
                     return able[0]
         return next((seat for seat in seats if owners == {seat}), seats[0])
 
@@ -108,12 +109,14 @@ class Handling:
         if own and (not round_.PENALISED or self._went_towards_pile(handled, bout)):
             return
         lawful = own == bool(round_.PENALISED) and event.targets[0].slot != PENALTY_SLOT
+        if lawful and handled.clear and not round_.powers.left(seat, "look"):
+            yield from self._drop_guessed_look(seat, handled.start)
+            round_ = self.board.round_at(event.time or 0.0)
         if lawful and round_.powers.left(seat, "look"):
             at = yield from self.reader.say_in_order(event)
-            self._guessed_looks += [] if handled.clear else [(seat, at)]
+            lifted = any(touch.deed is Deed.LIFTED and touch.spot in handled.spots for touch in bout)
+            self._guessed_looks += [] if lifted else [(seat, at)]
         elif handled.clear and (not own or self._was_held_still(handled, bout)):
-            if lawful:
-                yield from self._drop_guessed_look(seat, handled.start)
             at = yield from self.reader.say_in_order(event)
             if (suspected := self.reader.suspected_at(at)) and suspected.kind in round_.PENALISED:
                 self.board.owe_penalty(seat)
@@ -157,6 +160,8 @@ class Handling:
 
     def _as_event(self, verb: str, seat: int, handled: Handled) -> Event:
         targets = tuple(Target(spot.seat, self.board.slot_name(spot)) for spot in handled.spots)
+        if len(targets) > 1 and handled.spots[0] is handled.spots[1]:
+            targets = targets[0], Target(targets[0].seat, UNSEEN_SLOT)
         return Event(verb, seat, targets=targets, seat_sure=False, time=(handled.start + handled.end) / 2)
 
 

@@ -12,6 +12,7 @@ from companion.readers.slots.sources import HELD_SECONDS
 from companion.readers.slots.turns import Turns
 
 UNCOVERED_SECONDS = 0.5  # a card that shows this soon after one is lifted lay beneath it
+SQUARING_SECONDS = 1.3  # a card that is away for longer was taken
 TAKE_RACE_SECONDS = 0.4  # a take is timed less exactly than a landing
 LATE_SECONDS = 2.0  # a snap that was already on its way lands within this
 FORGOTTEN_SECONDS = 8.0
@@ -41,6 +42,8 @@ class Landings:
         """The pile was squared up, or an old discard was uncovered."""
         lift, old = self.lifts.waiting, self.pile.last_of(face.card)
         if lift and old and any(card.id == old.face.id for card in lift.removed.cards):
+            if face.time - lift.removed.time > SQUARING_SECONDS and len(lift.removed.cards) == 1:
+                return False
             self.lifts.waiting = None
         elif not old or not old.lying or face.card == JOKER:
             return self._was_uncovered(face, arm)

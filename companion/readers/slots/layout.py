@@ -113,18 +113,22 @@ class Layout:
         near = [spot for spot in near if lengths_between(spot.pose, place) < BESIDE_HAND]
         spot = self.holding(card.id) or self._reuse(card, near)
         if spot is None:
-            owners = [each.seat for each in near]
-            seat = (
-                seats[0]
-                if len(seats) == 1 and (seats[0] in owners or not self.hand(seats[0]))
-                else [*owners, *seats][0]
-            )
+            seat = self._owner(place, near, seats)
             neighbour = next((each for each in near if each.seat == seat and each.name != PENALTY_SLOT), None)
             sideways = neighbour is not None and crosses(neighbour.pose.angle, card.pose.angle)
             spot = Spot(seat, PENALTY_SLOT if sideways else UNSEEN_SLOT, card.pose, None, loose=card.face_up)
             self.spots.append(spot)
         spot.card, spot.pose = card.id, card.pose
         return spot
+
+    def _owner(self, place: Point, near: Sequence[Spot], seats: Sequence[int]) -> int:
+        """The nearest hand's, unless the arm's own hand is about as near, or has not been seen."""
+        near = [spot for spot in near if spot.name in SLOTS] or near
+        if not near or (len(seats) == 1 and not self.hand(seats[0])):
+            return seats[0]
+        about = lengths_between(near[0].pose, place) + ON_CARD
+        owners = [spot.seat for spot in near if lengths_between(spot.pose, place) < about]
+        return seats[0] if len(seats) == 1 and seats[0] in owners else owners[0]
 
     @staticmethod
     def _reuse(card: Lying, near: Sequence[Spot]) -> Spot | None:

@@ -87,8 +87,10 @@ class Lifts:
             return False
         if move.role is Role.NOTHING:
             return not may_take or move.seat == by[0]
-        if self.is_refused(throw) or self.reader.suspected_at(throw.at):
-            return move.seat in by[:2] or not (may_take or move.role is not Role.SNAP)
+        if self.is_refused(throw):  # anyone may hand it back
+            return move.seat in by[:2] or (move.role is Role.SNAP and not may_take)
+        if self.reader.suspected_at(throw.at):
+            return move.seat in by[:2]
         unseen = move.role is Role.TURN and (move.start is None or move.start.sign is not Sign.CLEAR)
         return move.seat == by[0] and (not may_take or unseen or throw is not self.pile.top)
 

@@ -9,7 +9,7 @@ from companion.readers.slots.board import Board
 from companion.readers.slots.exposures import Exposures
 from companion.readers.slots.handling import Handling
 from companion.readers.slots.landings import Landings
-from companion.readers.slots.layout import Spot
+from companion.readers.slots.layout import SAME_PLACE, Spot
 from companion.readers.slots.lifts import Lifts
 from companion.readers.slots.pile import Pile, Throw
 from companion.readers.slots.showdown import Showdown
@@ -123,18 +123,22 @@ class Play:
                 if isinstance(gesture, Laid):
                     yield from self._lifts.deck_laid(gesture)
             return
+        under = layout.spot_at(card.pose.centre, SAME_PLACE)
+        if isinstance(gesture, Laid) and under and under.face and not gesture.arm:
+            return  # nobody turned that face down
         seats, spots = self.reader.seats(gesture.arm, card.pose.centre), len(layout.spots)
         spot = layout.put(card, seats)
         if len(layout.spots) > spots:
             spot.new_since = gesture.time
             spot.name = PENALTY_SLOT if spot.seat in board.owing else spot.name
         aside = spot.new_since is not None and spot.name == PENALTY_SLOT
-        if (face := spot.face) and not self._showdown.is_under_way():
+        if (face := spot.face) and not (isinstance(gesture, Moved) or self._showdown.is_under_way()):
             self._showdown.hidden(spot)
             spot.loose, aside = False, False
             if (yield from self._exposures.turned_down(spot, face, gesture)):
                 return
-        touch = Touch(Deed.CHANGED, spot, gesture.time, gesture.time, seats, gesture.arm, explained=aside)
+        deed = Deed.PUT if isinstance(gesture, Laid) else Deed.CHANGED
+        touch = Touch(deed, spot, gesture.time, gesture.time, seats, gesture.arm, explained=aside)
         board.touches.refill(touch)
 
     def _keep_new_spots(self) -> Reports:
@@ -154,6 +158,8 @@ class Play:
         for card in removed.cards:
             if spot := layout.holding(card.id):
                 self._lifted(spot, removed)
+            elif not card.face_up and (spot := layout.spot_at(card.pose.centre, SAME_PLACE)):
+                self.board.touches.lifted_earlier(self._as_touch(spot, removed))
         if discards and layout.in_middle(discards[0].pose) and not self._showdown.has_ended_play():
             yield from self._lifts.removed(Removed(removed.time, discards, removed.arm))
 
@@ -165,8 +171,11 @@ class Play:
             self.board.layout.spots.remove(spot)
             self.board.touches.forget(spot)
         else:
-            seats = self.reader.seats(removed.arm, spot.pose.centre)
-            self.board.touches.note(Touch(Deed.LIFTED, spot, removed.time, None, seats, removed.arm))
+            self.board.touches.note(self._as_touch(spot, removed))
+
+    def _as_touch(self, spot: Spot, removed: Removed) -> Touch:
+        seats = self.reader.seats(removed.arm, spot.pose.centre)
+        return Touch(Deed.LIFTED, spot, removed.time, None, seats, removed.arm)
 
     def _paused(self, paused: Paused) -> None:
         board, layout = self.board, self.board.layout

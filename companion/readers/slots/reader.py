@@ -31,6 +31,7 @@ class SlotsReader(Reader):
         self._gathered = False
         self._laid_out = False  # the deal is over, so cards that come and go are moves
         self._last_dealt = -DEALING_SECONDS
+        self._dealer_seats: tuple[int, ...] = ()
         self._backs: list[Laid] = []  # that have landed one after another
 
     def pick_up(self) -> None:
@@ -50,12 +51,15 @@ class SlotsReader(Reader):
     def _find_layout(self) -> None:
         board, round_ = self._board, self._board.round
         sizes = {seat: round_.hands.size(seat) or len(SLOTS) for seat in round_.seated}
+        penalised = [seat for seat, cards in round_.hands.penalties.items() if cards]
         away = [
             Lying(-1 - number, touch.spot.pose, face_up=False)
             for number, touch in enumerate(board.touches)
             if touch.spot and touch.end is None and self.now - touch.time < LOOKING_SECONDS
         ]
-        layout = board.layout = find_layout([*away, *self._cards], self._as_told, sizes)
+        pile = board.layout.pile if self._play.pile.throws else None
+        layout = board.layout = find_layout([*away, *self._cards], self._as_told, sizes, penalised)
+        layout.pile = layout.pile or pile
         for spot in filter(None, (layout.holding(card.id) for card in away)):
             spot.card = None
         for touch in board.touches:
@@ -116,23 +120,27 @@ class SlotsReader(Reader):
     def _is_dealing(self, gesture: Gesture) -> bool:
         """Until the first turn, a back that lands in a new place was dealt."""
         layout = self._board.layout
-        if isinstance(gesture, Laid) and not gesture.card.face_up:
+        if isinstance(gesture, Laid) and gesture.card.face_up and layout.pile is None and self._is_dealt():
+            self._find_layout()  # the first discard shows where the middle is
+            if spot := self._board.layout.holding(gesture.card.id):
+                self._board.layout.spots.remove(spot)
+        elif isinstance(gesture, Laid) and not gesture.card.face_up:
             spot = layout.spot_at(gesture.card.pose.centre)
-            if spot is None or spot.card is not None or not self._is_dealt():
-                dealing = not self._is_dealt(wholly=True)
+            dealing = not self._is_dealt(wholly=True)
+            if spot is None or (spot.card is not None and dealing) or not self._is_dealt():
                 self._find_layout()
                 if dealing:
+                    self._dealer_seats = self.seats(gesture.arm, gesture.card.pose.centre)
                     self._last_dealt = max(gesture.time, self._last_dealt)
-                self._play.laid_out_anew(self._last_dealt + DEALING_SECONDS, gesture)
+                self._play.laid_out_anew(self._last_dealt, gesture)
                 return True
         if isinstance(gesture, Removed) and not self._is_dealt() and not gesture.cards[0].face_up:
             self._find_layout()
             return True
-        return (
-            isinstance(gesture, Paused)
-            and gesture.time < self._last_dealt + DEALING_SECONDS
-            and not gesture.took
-        )
+        if not isinstance(gesture, Paused) or gesture.took:
+            return False
+        by_dealer = self.seats(gesture.arm, gesture.place)[0] in self._dealer_seats
+        return gesture.time < self._last_dealt + DEALING_SECONDS * by_dealer
 
     def _is_dealt(self, *, wholly: bool = False) -> bool:
         layout, players = self._board.layout, len(self._board.round.seated)

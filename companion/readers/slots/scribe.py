@@ -43,7 +43,12 @@ class Scribe:
         wanted = {line.key: line for line in lines}
         for key, (at, old) in reversed(list(self._open.items())):
             line = wanted.get(key)
-            borne_out = line is not None and old.hunch and not line.hunch and not self.reader.event_at(at)
+            borne_out = (
+                line is not None
+                and (old.hunch or old.lapsed)
+                and not (line.hunch or line.lapsed)
+                and not self.reader.event_at(at)
+            )
             if line is None or line.event.time != old.event.time or borne_out:
                 del self._open[key]
                 yield from self.reader.withdraw(at)
@@ -97,7 +102,7 @@ class Scribe:
             if suspected and at is not None and event.seat_sure and event.verb in _STARTS:
                 yield Revised(at, event)  # the umpire doubts a turn foul until it is seen to be put right
         stands = not self.reader.foul_at(at) and not self._was_refused(at, event)
-        if stands and (line.undone or line.hunch):
+        if (stands and (line.undone or line.hunch)) or (line.lapsed and (foul or suspected)):
             yield from self.reader.withdraw(at)
 
     def _was_refused(self, at: int | None, event: Event) -> bool:

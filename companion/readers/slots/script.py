@@ -1,7 +1,7 @@
 """The lines of the record that a story comes to, and which of them are sure enough to rest a foul on."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.cards import JOKER
 from companion.readers.faces import evidence_of
@@ -25,6 +25,7 @@ class Line:
     evidence: Evidence | None = None
     undone: bool = False  # the table was seen to take it back
     hunch: bool = False  # worth writing only as a reminder of whose turn it is
+    lapsed: bool = False  # nothing came of it, so it is no foul
 
 
 class Script:
@@ -44,9 +45,13 @@ class Script:
             since = move.throw.face.time if move.role in (Role.TURN, Role.UP) else since
         for seat, start in self._story.waiting:
             if start.sign is Sign.CLEAR or not self._ended:
-                lines.setdefault(start, self._start(seat, start, since, sure=len(start.seats) == 1))
+                line = self._start(seat, start, since, sure=len(start.seats) == 1)
+                lines.setdefault(start, replace(line, lapsed=self._has_lapsed(start)))
         strays = list(self._strays([start for start in self._starts if start not in lines]))
         return sorted([*lines.values(), *strays], key=lambda line: line.event.time or 0.0)
+
+    def _has_lapsed(self, start: Start) -> bool:
+        return self._ended or self.board.reader.now - start.time > PUT_BACK_SECONDS
 
     def _begun(self, move: Move, since: float) -> Iterator[Line]:
         if move.role not in (Role.TURN, Role.RETURN):
@@ -98,7 +103,7 @@ class Script:
         else:
             veiled = throw.raced or throw.veiled or self._may_lie_on_unseen(move)
             sure = emptied and not veiled and self._margin(move, role=True) >= SURE_MARGIN / 2
-        sure |= throw.taken_back and (emptied or len(throw.seats) == 1)
+        sure |= throw.taken_back and (emptied or self._margin(move, role=True) >= SURE_MARGIN / 2)
         return Event("snap", move.seat, (throw.face.reading,), slot, seat_sure=sure, time=throw.face.time)
 
     def _may_lie_on_unseen(self, move: Move) -> bool:
@@ -144,7 +149,7 @@ class Script:
         """A card drawn out of turn is a foul once it is seen to go back, and until then a hunch."""
         throws = [move.throw for move in self._story.moves]
         latest = max((throw.face.time for throw in throws), default=self._before.since)
-        between_turns = self._story.begun and not (self._ended or self._story.waiting)
+        between_turns = self._story.begun and not self._story.waiting
         for start in spare:
             if start.sign is not Sign.CLEAR or len(start.seats) > 1 or start.time < self._before.since:
                 continue
@@ -154,11 +159,11 @@ class Script:
             if start.verb == "draw" and any(_puts_back(start, later, throws) for later in spare):
                 yield Line(start, event, undone=True)
             elif between_turns and start.time > latest and self.board.reader.now >= start.ready:
-                yield Line(start, event, hunch=True)
+                yield Line(start, event, hunch=True, lapsed=self._has_lapsed(start))
 
 
 def _puts_back(drawn: Start, later: Start, throws: Sequence[Throw]) -> bool:
     """The same player comes back to the deck, with no card played meanwhile."""
-    same = later.verb == "draw" and later.seats[0] == drawn.seats[0] and later.seconds > GRASP_SECONDS
+    same = later.verb == "draw" and later.seats[0] == drawn.seats[0] and drawn.seconds > GRASP_SECONDS
     idle = not any(drawn.time - SHORTEST_TURN_SECONDS / 2 < throw.face.time < later.time for throw in throws)
     return same and idle and ONE_REACH_SECONDS < later.time - drawn.time < PUT_BACK_SECONDS

@@ -36,6 +36,8 @@ class Showdown:
                 if spot.loose and not other.loose and old in self._fresh([old]):
                     spot.face = face
                     return  # it was pushed along
+                if not other.loose and not spot.loose and other.face and old in self._fresh([old]):
+                    continue  # both lie there, so one is misread
                 del self._faces[other]
                 other.face = None
         full = len(self._of(spot.seat)) >= (self.board.round.hands.size(spot.seat) or 0)

@@ -12,6 +12,7 @@ LATE_LIFT_SECONDS = 1.5  # the gap in a row may show only when the arm has gone
 NEXT_VISIT_SECONDS = 0.3
 ON_ITS_WAY_SECONDS = 1.0  # from leaving a slot to landing on the pile
 SLOW_WAY_SECONDS = 2.0  # the same, with a look at the card
+BRUSHED_SECONDS = 1.25  # a back that shifts sooner before a discard, under a pondering hand, was only brushed
 REFILL_AFTER_SECONDS = 2.5
 EXCHANGE_SECONDS = 0.25  # the least that a hand stops for, to change one card for another
 
@@ -29,8 +30,10 @@ def source_of(throw: Throw, seat: int, throws: Sequence[Throw], board: Board) ->
             lifts, key=lambda touch: (touch.end is not None and touch.end < time, abs(touch.time - time))
         )
     since = max((other.face.time for other in thrown[: thrown.index(throw)]), default=0.0)
-    slots = [t for t in own if t.last > since and not (t.spot and t.spot.name == PENALTY_SLOT)]
-    changes = [touch for touch in slots if touch.deed is Deed.CHANGED and _is_refill(touch, throw, board)]
+    slots = [t for t in own if t.last > since and board.slot_name(t.spot) != PENALTY_SLOT]
+    changes = [
+        touch for touch in slots if touch.deed in (Deed.PUT, Deed.CHANGED) and _is_refill(touch, throw, board)
+    ]
     if changes:
         return min(changes, key=lambda touch: abs(touch.time - time))
     stops = (touch for touch in reversed(slots) if touch.deed is Deed.FINGERED)
@@ -51,15 +54,21 @@ def _thrown_as(lift: Touch, throws: Sequence[Throw]) -> Throw | None:
 
 
 def _came_just_before(touch: Touch, throw: Throw) -> bool:
-    longest = SLOW_WAY_SECONDS if touch.by(throw.arm) or not touch.arm else ON_ITS_WAY_SECONDS
-    return 0 <= throw.face.time - touch.last < longest
+    one_visit = touch.by(throw.arm) or not touch.arm or touch.deed is not Deed.LIFTED
+    return 0 <= throw.face.time - touch.last < (SLOW_WAY_SECONDS if one_visit else ON_ITS_WAY_SECONDS)
 
 
 def _is_refill(change: Touch, throw: Throw, board: Board) -> bool:
     """The new card goes in just before, or afterwards, unless the discard allows a touch of the slots."""
     after, card = change.time - throw.face.time, throw.face.card
     if after <= 0:
-        return _came_just_before(change, throw)
+        stops = (stop for stop in board.touches if stop.deed is Deed.FINGERED and stop.by(change.arm))
+        brushed = any(
+            stop.seconds_from(change) < NEXT_VISIT_SECONDS and _is_pondering(stop, board) for stop in stops
+        )
+        return _came_just_before(change, throw) and not (brushed and after < -BRUSHED_SECONDS)
+    if change.deed is Deed.CHANGED:
+        return after < NEXT_VISIT_SECONDS and change.by(throw.arm)
     if card and card.rank in board.round.POWERS:
         return after < (ON_ITS_WAY_SECONDS if change.by(throw.arm) else NEXT_VISIT_SECONDS)
     return after < (REFILL_AFTER_SECONDS if change.by(throw.arm) else ON_ITS_WAY_SECONDS)

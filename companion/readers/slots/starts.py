@@ -51,7 +51,9 @@ class Starts:
         self._all = [start for start in self._all if start not in starts]
 
     def reach(self, paused: Paused, seats: tuple[int, ...]) -> None:
-        if self._is_passing(paused, PASSING_SECONDS if paused.took else SETTLE_SECONDS):
+        if self._is_passing(
+            paused, PASSING_SECONDS if paused.took and paused.seconds > GRASP_SECONDS else SETTLE_SECONDS
+        ):
             return
         stopped = paused.took is None and paused.seconds > GRASP_SECONDS
         sign = Sign.CLEAR if paused.took else Sign.LIKELY if stopped else Sign.FAINT
@@ -90,9 +92,9 @@ class Starts:
         self._all = [
             start
             for start in self._all
-            if start.sign is Sign.CLEAR
+            if (start.sign is Sign.CLEAR and (start.taken or start.seconds > GRASP_SECONDS))
             or not (arm and start.arm and start.arm.id == arm.id)
-            or time - start.time - start.seconds > PASSING_SECONDS
+            or not -SETTLE_SECONDS < time - start.time <= PASSING_SECONDS + start.seconds
         ]
 
     def penalty_landed(self, seat: int, time: float) -> None:

@@ -67,6 +67,7 @@ class Story(NamedTuple):
     since: float = 0.0  # when that turn ended
     begun: bool = False  # the pile has had a card
     turns: bool = False  # someone has had one
+    drew_unseen: bool = False  # and how the latest began was not seen, so the deck may be out of sight
     moves: tuple[Move, ...] = ()
     cost: float = 0.0
     used: frozenset[Start] = frozenset()
@@ -74,14 +75,14 @@ class Story(NamedTuple):
 
 
 _START = {Sign.CLEAR: 0.0, Sign.LIKELY: 1.5, Sign.FAINT: 3.0}
-_NO_START = 4.5
+_NO_START, _NO_START_AGAIN = 4.5, 2.0
 _IDLE = {"draw": 2.5, "take": 6.0}  # a clear start that led to nothing
 _UNSEEN_DISCARD, _UNSEEN_TURN, _OUT_OF_TURN, _WRONG_DEALER = 2.0, 5.0, 5.5, 2.5
 _OTHER_ARM, _WRONG_ARM = 1.0, 6.0
 _SNAP_SLOT = {Slot.UNTOUCHED: 2.0, Slot.LIFTED: 0.0, Slot.LEFT_EMPTY: 0.0, Slot.REFILLED: 3.0}
 _TURN_SLOT = {Slot.UNTOUCHED: 0.0, Slot.LIFTED: 0.0, Slot.LEFT_EMPTY: 1.5, Slot.REFILLED: 0.0}
 _LATE_SNAP, _WRONG_SNAP, _SNAP_WHILE_HOLDING = 2.0, 4.0, 2.0
-_NOT_THE_DEALER, _UNSEEN_LIFT, _RETRACTED = 2.0, 3.0, 6.0
+_NOT_THE_DEALER, _UNSEEN_LIFT, _RETRACTED = 2.25, 3.0, 6.0
 _MADE_UP, _MADE_UP_UNREAD, _UNCOVERED = 5.8, 3.5, 1.5
 
 
@@ -108,6 +109,8 @@ class Table:
             arm = 0.0 if seat == throw.seats[0] else _OTHER_ARM if seat in throw.seats else _WRONG_ARM
             slot = landing.slots.get(seat, Slot.UNTOUCHED)
             start = _start_of(seat, starts, story)
+            if start and start.verb == "take" and start.sign is Sign.FAINT and seat not in landing.slots:
+                start = None  # a taken card would have gone into a slot
             yield from self._turns(story._replace(cost=story.cost + arm), landing, seat, start, starts)
             if not story.begun:
                 cost = arm + (0.0 if story.last in (seat, None) else _NOT_THE_DEALER) + _TURN_SLOT[slot]
@@ -143,10 +146,16 @@ class Table:
             if other not in used and other.time > story.since
             if not (other.seats[0] == next_seat and throw.face.time - other.time < OVERLAP_SECONDS)
         ]
-        cost = order + (_START[start.sign] if start else _NO_START) + _idle_cost(idle)
+        cost = (
+            order
+            + (_START[start.sign] if start else _NO_START_AGAIN if story.drew_unseen else _NO_START)
+            + _idle_cost(idle)
+        )
         cost += _TURN_SLOT[landing.slots.get(seat, Slot.UNTOUCHED)] + _RETRACTED * landing.taken_back
         spent = story.used | {start for start in (*used, *idle) if start}
-        yield _with(story, move, cost)._replace(last=seat, since=throw.face.time, turns=True, used=spent)
+        yield _with(story, move, cost)._replace(
+            last=seat, since=throw.face.time, turns=True, drew_unseen=start is None, used=spent
+        )
 
     def _order(
         self, story: Story, seat: int, starts: Sequence[Start]
@@ -183,6 +192,8 @@ class Table:
             idle = [other for other in fresh if all(other is not each for _, each in waiting)]
             cost = story.cost + order + _idle_cost(idle) + _OTHER_ARM * (seat != start.seats[0])
             cost += _START[start.sign] * bool(unfinished)
+            if order and not story.begun:
+                continue  # the dealer may be turning up the first discard
             if cost <= best.cost and (cost < best.cost or not best.waiting):
                 best = story._replace(cost=cost, waiting=waiting if start in ready else unfinished[:1])
         return best
@@ -209,7 +220,12 @@ def _start_of(seat: int, starts: Sequence[Start], story: Story) -> Start | None:
     ]
     return max(
         own,
-        key=lambda start: (start.sign, start.seats[0] == seat, start.verb == "take", start.time),
+        key=lambda start: (
+            start.sign,
+            start.seats[0] == seat,
+            (start.verb == "take") == (start.sign is Sign.CLEAR),
+            start.time,
+        ),
         default=None,
     )
 

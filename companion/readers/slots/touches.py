@@ -13,6 +13,7 @@ SAME_MOMENT_SECONDS = 0.6  # a stop this close to a card's coming or going is pa
 
 class Deed(Enum):
     LIFTED = auto()  # the slot was seen bare
+    PUT = auto()  # a back was laid there, though none was seen to go
     CHANGED = auto()  # its back does not lie quite as it did: it was straightened, or exchanged
     FINGERED = auto()  # a hand only stopped there
 
@@ -75,6 +76,14 @@ class Touches:
                 lift.arm, lift.seats = touch.arm, touch.seats
         if not lifts:
             self.note(touch)
+
+    def lifted_earlier(self, lift: Touch) -> None:
+        """The lift was reported only after its refill."""
+        puts = (t for t in self._all if t.spot is lift.spot and t.deed is Deed.PUT and t.time >= lift.time)
+        if put := next(puts, None):
+            self._all.remove(put)
+            lift.end, lift.explained, lift.judged = put.time, put.explained, put.judged
+            self.note(lift)
 
     def forget(self, spot: Spot | None = None) -> None:
         """Those at one spot, or all."""

@@ -8,7 +8,7 @@ from companion.readers.reader import Reports
 from companion.readers.slots.board import Board
 from companion.readers.slots.pile import Pile, Throw
 from companion.readers.slots.scribe import Scribe
-from companion.readers.slots.script import JUST_SECONDS, Script
+from companion.readers.slots.script import JUST_SECONDS, PUT_BACK_SECONDS, Script
 from companion.readers.slots.sources import HELD_SECONDS, REFILL_AFTER_SECONDS, source_of
 from companion.readers.slots.starts import Sign, Starts
 from companion.readers.slots.stories import OVERLAP_SECONDS, Landing, Move, Role, Slot, Story, Table
@@ -84,10 +84,15 @@ class Turns:
             for s in self.starts
         )
         table = Table(self.board.round.seated, self.board.has_snaps, self._passed(), starts)
-        seen = table, landings, [(throw.face, throw.sources) for throw in self._open], ended
+        lapsed = [
+            start
+            for start in self.starts
+            if start.time > self.story.since and now - start.time > PUT_BACK_SECONDS
+        ]
+        seen = table, landings, [(throw.face, throw.sources) for throw in self._open], ended, lapsed
         if seen == self._told:
             return
-        self._told = table, landings, [(throw.face, dict(throw.sources)) for throw in self._open], ended
+        self._told = seen
         before = self._before = self._from_the_rules()
         stories = table.stories(before, landings)
         self._adopt(stories[0])
