@@ -52,7 +52,7 @@ def umpire_record(
     scene: Scene, gestures: Iterable[tuple[float, Gesture]], read_again: ReadAgain | None = None
 ) -> str:
     """Each gesture comes with the time at which it is reported. Nobody presses a button, but for a call."""
-    umpire = Umpire(read_again=read_again)
+    umpire = Umpire(read_again=read_again, attended=False)
     umpire.start(scene.header)
     calls = [(event.time or 0.0, event.seat) for event in scene.events if event.verb == "call"]
     ticks = [(tick * TICK_SECONDS, None) for tick in range(int(scene.seconds / TICK_SECONDS))]

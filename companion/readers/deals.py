@@ -8,6 +8,7 @@ from companion.gestures import Arm, Gesture, Laid, Moved, Paused
 from companion.readers.seating import Seating
 
 LONGEST_GAP_SECONDS = 4.0  # between two cards of one deal
+UNSEEN_DEAL_SECONDS = 12.0  # the least that a shuffle and a deal can take
 DONE_SECONDS = 2.0  # with no card landing
 CARDS_A_SEAT = 3  # more than people shed when they put down or throw in their hands
 MIDDLE_CARD_LENGTHS = 1.2  # a card this near the middle of the picture is the deck, and nobody's

@@ -1,6 +1,6 @@
 """The reader for each way of laying out a game."""
 
-from companion.readers.pairs import PairsReader
+from companion.readers.pairs.reader import PairsReader
 from companion.readers.reader import Reader
 from companion.readers.seating import Seating
 from companion.readers.slots.reader import SlotsReader

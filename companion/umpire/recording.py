@@ -10,7 +10,7 @@ from companion.umpire.umpire import Umpire
 
 
 def record_of(frames: Iterable[Frame], header: Header, table: Watcher, read_again: ReadAgain) -> str:
-    umpire = Umpire(read_again=read_again)
+    umpire = Umpire(read_again=read_again, attended=False)
     umpire.start(header)
     for frame in frames:
         for gesture in table.see(frame):

@@ -25,15 +25,22 @@ from companion.umpire.watch import Watch
 class Umpire:
     """A match that the store holds unfinished is taken up paused. With no store, nothing is kept.
 
-    At a `live` table, a deal after the last round begins a new match, and `allowances` are made.
+    At a `live` table, a deal after the last round begins a new match, and `allowances` are made. Where the
+    table is not `attended`, nobody can be asked, so a foul stands without being told.
     """
 
     def __init__(
-        self, store: Store | None = None, read_again: ReadAgain | None = None, *, live: bool = False
+        self,
+        store: Store | None = None,
+        read_again: ReadAgain | None = None,
+        *,
+        live: bool = False,
+        attended: bool = True,
     ) -> None:
         self.store = store or Store.in_memory()
         self.preferences = Preferences(self.store)
         self.troubles: tuple[str, ...] = ()
+        self._manner = (lambda: self.preferences.manner) if attended else None
         self._view: View | None = None
         rematch = self._rematch if live else None
         self._watch = Watch(self._take_up(), self.preferences, read_again, rematch, self._changed)
@@ -166,9 +173,6 @@ class Umpire:
         book.end()
         self._watch.book = Book.begin(self.store, header, self._manner)
         return self._watch.book
-
-    def _manner(self) -> Manner:
-        return self.preferences.manner
 
     def _changed(self) -> None:
         self._view = None

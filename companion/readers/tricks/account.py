@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple, TypeAlias
 from companion.cards import DECK, Card
 from companion.readers.tricks import odds
 from companion.readers.tricks.position import Played, Position
-from companion.readers.tricks.sightings import Landing, Lift
+from companion.readers.tricks.sightings import Landing, Lift, Sighting
 from companion.rules.counts import Counts
 from companion.rules.events import UNREAD, Reading
 from companion.rules.kazhuta.trick import Fate
 from companion.rules.round import Setup
 
-Role: TypeAlias = Literal["legal", "missed", "foul", "put right", "played on"]
+Role: TypeAlias = Literal["legal", "foul", "put right", "played on"]
 THROWN = -1  # in place of a holder's seat
 
 
@@ -24,7 +24,7 @@ class Line(NamedTuple):
     verb: str
     seat: int | None
     role: Role = "legal"
-    source: Landing | Lift | None = None
+    source: Sighting | None = None  # none if it is only assumed
     reading: Reading | None = None
     seat_sure: bool = True
 
@@ -184,7 +184,7 @@ class Account(NamedTuple):
         slack = next_seen.slack if isinstance(next_seen, Landing) and next_seen.by_arm else 0.0
         return self.laying(
             Played(seat, None, key, missed_by=next_seen.time + slack),
-            Line(key, next_seen.time, "play", seat, "missed", reading=UNREAD),
+            Line(key, next_seen.time, "play", seat, reading=UNREAD),
             odds.MISSED_AFTER_REACHING if seat in next_seen.reached else odds.MISSED,
         )
 

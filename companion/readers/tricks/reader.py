@@ -67,7 +67,7 @@ class TricksReader(Reader):
             self._end_sweep()
         if not self._sweep and self.deal.done(self.match.seated, self.now):
             yield from self._next_round([])
-        if self._news or self.now > self._due or self.scribe.overtaken:
+        if self._news or self.now > self._due or self.scribe.copy.overtaken:
             yield from self._write()
 
     def _on_table(self, gesture: Gesture) -> Reports:

@@ -2,8 +2,9 @@
 
 from itertools import pairwise
 
+from companion.readers.deals import UNSEEN_DEAL_SECONDS
 from companion.readers.tricks import odds
-from companion.readers.tricks.sightings import UNSEEN_DEAL_SECONDS, Landing, Sighting
+from companion.readers.tricks.sightings import Landing, Sighting
 from companion.readers.tricks.story import Story
 from companion.rules.kazhuta.turns import OPENER
 from companion.rules.match import Match

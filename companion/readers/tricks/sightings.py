@@ -7,8 +7,6 @@ from companion.cards import Card
 from companion.readers.faces import Face
 from companion.rules.events import Event, Reading
 
-UNSEEN_DEAL_SECONDS = 12.0  # the least that a shuffle and a deal can take
-
 
 @dataclass(eq=False)
 class Landing:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from companion.readers.tricks import odds
-from companion.readers.tricks.account import Account
+from companion.readers.tricks.account import Account, Line
 from companion.readers.tricks.landings import explain_landing
 from companion.readers.tricks.lifts import explain_lift
 from companion.readers.tricks.position import Position
@@ -87,4 +87,5 @@ def _explain(account: Account, sighting: Sighting, most: float) -> Iterator[Acco
                 0 if count is not None and count <= 0 and seat not in playing else None
                 for seat, count in enumerate(position.counts)
             )
-            yield account.then(0.0, Position(tuple(counts), "blind"))._replace(holders={})
+            line = Line(sighting, sighting.time, "lost-track", None, source=sighting)
+            yield account.then(0.0, Position(tuple(counts), "blind"), line)._replace(holders={})
