@@ -55,8 +55,12 @@ class Seating:
         return Seating(tuple(found.get(seat, old) for seat, old in enumerate(self.bearings)), middle)
 
     def nearest_first(self, place: Point, seated: Sequence[int]) -> list[int]:
-        towards = bearing(_from(self.middle, place))
-        return sorted(seated, key=lambda seat: turns_between(towards, self.bearings[seat]))
+        """A latecomer is left out until they have been given a place."""
+        towards, placed = bearing(_from(self.middle, place)), len(self.bearings)
+        return sorted(
+            (seat for seat in seated if seat < placed),
+            key=lambda seat: turns_between(towards, self.bearings[seat]),
+        )
 
     def candidates(self, place: Point, seated: Sequence[int]) -> tuple[int, ...]:
         """The seat that this place lies towards, and then its neighbour if it could as well be that one's."""
