@@ -130,7 +130,8 @@ class Arrivals:
             busy = [culprit.visit.entry for culprit in culprits.values() if culprit]
             busy += self._just_played(timing)
             trace = partial(came_from, self._scene.history, quad, timing.time + timing.slack)
-            culprit = blame(self._visits.recent, quad, timing, way=landing.way, trace=trace, busy=busy)
+            visits, back = self._visits.recent, not landing.seen.face_up
+            culprit = blame(visits, quad, timing, way=landing.way, trace=trace, busy=busy, back=back)
             culprits[landing] = culprit or self._unfollowed(quad, timing)
         return [culprits[landing] for landing in landings]
 

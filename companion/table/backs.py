@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from companion.frames import Box
+from companion.table.handling import when_shifted
 from companion.table.layout import Layout, Placed
 from companion.table.portraits import Portrait
 from companion.table.scene import Scene
 from companion.table.shapes import Image, Mask, Quad, box_of, count, cut, mask_of, share
 from companion.table.shots import Shot
-from companion.table.timing import When, when_shifted
+from companion.table.timing import When
 
 # Distances are in card lengths, and shares are of a card's area.
 _STIRRED = 0.08

@@ -35,6 +35,7 @@ def blame(
     way: complex | None = None,
     trace: Callable[[], complex | None] = lambda: None,
     busy: Collection[complex] = (),
+    back: bool = False,
 ) -> Blame | None:
     """`way` is that from which the card was seen to come, and outweighs the rest.
 
@@ -47,13 +48,13 @@ def blame(
     way = way or (trace() if len(costs) > 1 else None)
     for visit in costs:
         costs[visit] += _BUSY * any(not are_two_arms(visit.entry, entry, quad) for entry in busy)
-        costs[visit] += _BUSY * _may_be_the_card(visit, quad)
+        costs[visit] += _BUSY * (back and _may_be_the_card(visit, quad))
         if way:
             costs[visit] += weight * min(1.0, 1 - alignment(way, visit.entry - quad.centre))
     best, *others = sorted(costs, key=costs.__getitem__)
     rivals = [visit for visit in others if are_two_arms(visit.entry, best.entry, quad)]
     sure = all(costs[rival] - costs[best] >= _CLEAR_LEAD for rival in rivals)
-    sure &= not _may_be_the_card(best, quad)
+    sure &= not (back and _may_be_the_card(best, quad))
     return Blame(
         best, sure, min(time for time, away in _approaches(best, quad, when) if away < _WITHIN_REACH)
     )
@@ -69,7 +70,7 @@ def are_two_arms(entry: complex, other: complex, quad: Quad) -> bool:
 
 
 def _may_be_the_card(visit: Visit, quad: Quad) -> bool:
-    """A card that slides across the picture's edge looks like a hand that reaches in there."""
+    """A back that is dealt across the picture's edge looks like a hand that reaches in there."""
     return quad.holds(visit.steps[-1].entry) and quad.holds(visit.entry, 2.0)
 
 

@@ -40,7 +40,7 @@ class Explanation:
         moved = [
             Change(seen, card)
             for seen, card in self.same.items()
-            if self._is_well_placed(seen) and has_moved(seen, card, self._changed)
+            if self._is_well_placed(seen, card) and has_moved(seen, card, self._changed)
         ]
         strangers = [seen for seen in found if seen not in self.same and self._is_credible(seen)]
         gone = self._gone(strangers, moved)
@@ -58,11 +58,11 @@ class Explanation:
     def _mask(self, *quads: Quad) -> Mask:
         return mask_of(quads, self._changed)
 
-    def _is_well_placed(self, seen: Found) -> bool:
+    def _is_well_placed(self, seen: Found, card: Placed) -> bool:
         """An arm spoils the outline of a back. At the picture's edge, no change is free of arms."""
         if seen.face_up or self._patch.free:
             return True
-        return seen.outlined >= PLAIN_OUTLINE and count(self._mask(seen.quad) & self._scene.rim) > 0
+        return seen.outlined >= PLAIN_OUTLINE and count(self._mask(card.quad) & self._scene.rim) > 0
 
     def _is_here(self, change: Change) -> bool:
         face = self._mask(*change.quads)

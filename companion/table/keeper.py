@@ -10,13 +10,14 @@ from companion.table.blame import Blame, blame
 from companion.table.changes import Explanation
 from companion.table.evidence import picture_of
 from companion.table.found import Found
+from companion.table.handling import back_was_away, face_was_away
 from companion.table.layout import Layout, Placed
 from companion.table.looking import Looker
 from companion.table.scene import Scene
 from companion.table.shapes import Quad, mask_of, share
 from companion.table.shots import Shot
 from companion.table.telling import Teller
-from companion.table.timing import When, when, when_lifted
+from companion.table.timing import When, when
 from companion.table.visits import Visits
 
 
@@ -32,7 +33,12 @@ class Keeper:
         came = [change.seen for change in changes if change.seen and not change.card]
         told = self._removals([change.card for change in changes if change.card and not change.seen], came)
         for change in changes:
-            if change.card and change.seen:
+            if not change.card or not change.seen:
+                continue
+            if taken := self._taken_and_replayed(change.card, change.seen):
+                told += taken
+                came.append(change.seen)
+            else:
                 told += self._move(change.card, change.seen, self._when([change.seen.quad]), full)
         if not explanation.grip.held:
             for card, quad in explanation.dragged.items():
@@ -44,7 +50,7 @@ class Keeper:
                 self.arrivals.note_held(change.seen)
         held = [change.card for change in explanation.grip.held]
         for seen, card in explanation.same.items():
-            if card not in held:
+            if card not in held and card in self._layout.cards:
                 told += self.reread(card, seen, full)
         told += self.arrivals.record(came, full)
         return sorted(told, key=lambda gesture: gesture.time)
@@ -68,9 +74,11 @@ class Keeper:
         showing = area & ~mask_of(covers, area)
         return when(self._scene, showing if share(showing, area) > 0.3 else area)
 
-    def _touched(self, quad: Quad, timing: When) -> tuple[Blame | None, float, list[Gesture]]:
+    def _touched(
+        self, quad: Quad, timing: When, *, back: bool = False
+    ) -> tuple[Blame | None, float, list[Gesture]]:
         """Who handled a card that was already here, when, and that arm's pauses until then."""
-        culprit = blame(self._visits.recent, quad, timing)
+        culprit = blame(self._visits.recent, quad, timing, back=back)
         if not culprit:
             return None, timing.time, []
         time = min(timing.time, max(timing.since, culprit.arrived))
@@ -92,10 +100,24 @@ class Keeper:
             self._layout.cards = [card for card in self._layout.cards if card not in heap]
         return told
 
+    def _lifted(self, card: Placed, left: When) -> list[Gesture]:
+        lifter, time, pauses = self._touched(card.quad, left)
+        return [*pauses, Removed(time, (self._teller.lying(card),), self._teller.arm(lifter))]
+
+    def _taken_and_replayed(self, card: Placed, seen: Found) -> list[Gesture]:
+        """Whoever picks up a trick may lead one of its cards before the gap has been looked at."""
+        if not (card.face_up and card.reported and seen.marks):
+            return []
+        away = face_was_away(self._scene, self._layout.bare, card.quad, seen.quad, card.read_at)
+        if not away:
+            return []
+        told = self._lifted(card, away[0])
+        self._layout.cards.remove(card)
+        return told
+
     def _put_back(self, card: Placed, to: Quad, left: When, returned: When) -> list[Gesture]:
         """What came back may be another card."""
-        lifter, time, told = self._touched(card.quad, left)
-        told.append(Removed(time, (self._teller.lying(card),), self._teller.arm(lifter)))
+        told = self._lifted(card, left)
         self._layout.renew(card, to)
         layer, _, pauses = self._touched(to, returned)
         laid = Laid(returned.time, self._teller.lying(card), self._teller.arm(layer), returned.slack)
@@ -103,10 +125,10 @@ class Keeper:
 
     def _move(self, card: Placed, seen: Found, timing: When, full: Shot) -> list[Gesture]:
         if not (card.face_up or seen.face_up) and card.reported:
-            away = when_lifted(self._scene, self._layout.bare, card.quad, seen.quad, card.read_at)
+            away = back_was_away(self._scene, self._layout.bare, card.quad, seen.quad, card.read_at)
             if away:
                 return self._put_back(card, seen.quad, *away)
-        culprit, _, told = self._touched(seen.quad, timing)
+        culprit, _, told = self._touched(seen.quad, timing, back=not (card.face_up or seen.face_up))
         was, turned = self._teller.pose(card.quad), card.face_up != seen.face_up
         if turned or card.quad.away_from(seen.quad) > 1:
             self._layout.lift(card, seen.quad)

@@ -1,5 +1,6 @@
 """Spend the recogniser's time well: outlines first, indices only where a face may be, and wider if unsure."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from companion.table.shapes import (
     box_of,
     contours,
     count,
+    differs,
     filled,
     mask_of,
     narrowed,
@@ -77,7 +79,8 @@ class Looker:
         sight, shapes, found = self.sight, card_shapes(scene, patch), list[Found]()
         odd = [shape for shape in shapes if not sight.is_usual_size(shape)]
         if sight.sized or not odd:
-            found = self._look(scene, layout, patch, [s for s in shapes if s not in odd], (small, full))
+            with sight.expecting(length) if (length := _length_of_back(layout, patch)) else nullcontext():
+                found = self._look(scene, layout, patch, [s for s in shapes if s not in odd], (small, full))
         cards = [seen.quad for seen in found if seen.is_credible] + [card.quad for card in layout.cards]
         for shape in odd:
             if not any(shape.overlap(quad) > 0.8 for quad in cards):
@@ -99,6 +102,9 @@ class Looker:
         outlines = [self._sides.checked(outline, picture) for outline in _with_shapes(outlines, shapes)]
         outlines = [o for o in outlines if patch.free or not self._may_be_a_hand(o, scene, layout)]
         touched = [o for o in outlines if share(changed, mask_of([o.quad], changed)) > _TOUCHED]
+        # A new face that only borders this patch is left for its own, in which it will be read.
+        known = [o for o in outlines if any(same_pose(o.quad, card.quad) for card in layout.cards)]
+        outlines = [o for o in outlines if o in touched or o in known or not o.face_up]
         backs = [o for o in touched if self._sides.is_surely_a_back(o, picture)]
         faces = [o for o in touched if o not in backs]  # for all that is known
         area = mask_of([o.quad for o in faces], changed)
@@ -158,6 +164,13 @@ class Looker:
         return (None,) if rested or (patch.free and faces) else ()
 
 
+def _length_of_back(layout: Layout, patch: Patch) -> float | None:
+    """From the side, far cards are smaller than most. One that is turned over keeps its own size."""
+    left, top, right, bottom = box_of(patch.area)
+    card = layout.top_at(complex(left + right, top + bottom) / 2)
+    return card.quad.length if patch.free and card and not card.face_up else None
+
+
 def _with_shapes(outlines: list[Found], shapes: list[Quad]) -> list[Found]:
     """An outline and a change that agree make a sure card. A change alone is a doubtful face."""
     for shape in shapes:
@@ -178,8 +191,20 @@ def _may_hide_a_face(
     if count(changed & mask_of(quads, changed)) > _TOUCHED * card_px**2 / 2:
         return True
     rest = solid(scene, patch.area) & ~mask_of([outline.quad.grown(0.1) for outline in outlines], changed)
+    if patch.free and any(_is_turned(scene, layout, card, rest) for card in layout.cards if not card.face_up):
+        return True
     large = count(rest) > _UNOUTLINED * card_px**2
     return large and (patch.free or count(rest & scene.rim) < card_px) and not has_left(scene, patch.area)
+
+
+def _is_turned(scene: Scene, layout: Layout, back: Placed, unoutlined: Mask) -> bool:
+    """Whether something that is neither this back nor the table lies in its place."""
+    place = mask_of([back.quad], unoutlined)
+    if share(unoutlined, place) < _UNOUTLINED:
+        return False
+    return (
+        share(unoutlined & differs(scene.now.picture, layout.bare, 2 * scene.threshold), place) > _UNOUTLINED
+    )
 
 
 def _is_in_doubt(found: list[Found], layout: Layout, changed: Mask, card_px: float) -> bool:

@@ -140,6 +140,10 @@ class Table:
         vacated = not grip.done and has_left(scene, patch.area)
         scene.adopt(patch.area & ~self._waiting if vacated else grip.understood)
         fresh = [change.seen.quad for change in grip.done if change.seen]
+        if faces := [
+            change.seen.quad.grown(0.3) for change in grip.done if change.seen and change.seen.face_up
+        ]:
+            self._patches.reconsider(mask_of(faces, scene.table) & ~self._waiting)  # for a card under these
         read = [card for seen, card in explanation.same.items() if seen.marks and patch.free]
         for card in layout.cards:
             if card in read or card.quad in fresh:

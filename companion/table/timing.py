@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.frames import Box
 from companion.table.scene import Moment, Scene
 from companion.table.shapes import Image, Mask, Quad, box_of, count, cut, differs, mask_of, share
 
@@ -18,10 +17,6 @@ _FEWEST_SHARE = 0.02
 _HANDLED = 0.06
 _TRACED_S = 0.25
 _FAR_ENOUGH = 0.5  # card lengths
-_HANDLING_S = 0.3
-_BARED = 0.12  # of a back; the rest of its place may be under the hand, or the card itself
-_STILL_THERE = 0.55
-_BARED_S = 0.1
 _LOST = 45.0  # grey levels, root mean square
 
 
@@ -57,41 +52,6 @@ def when(scene: Scene, area: Mask) -> When:
         earliest -= 1
     first, last = likeness[max(0, earliest - 1)][0], likeness[landed][0]
     return When(likeness[0][0], (first + last) / 2, (last - first) / 2)
-
-
-def when_shifted(scene: Scene, box: Box, face: Mask, since: float, before: Image) -> When:
-    """The moment that best parts the pictures that are more like `before` from those more like now."""
-    moments = [moment for moment in scene.history if moment.time >= since]
-    final, limit = cut(scene.now.picture, box), scene.threshold // 2
-    telling = face & differs(before, final, limit)
-    leads = [
-        count(telling & differs(picture, final, limit)) - count(telling & differs(picture, before, limit))
-        for picture in (cut(moment.picture, box) for moment in moments)
-    ]
-    totals = np.cumsum(leads)
-    best = np.flatnonzero(totals >= totals.max() - count(telling) / 4)
-    first, last = moments[best[0]].time, moments[best[-1]].time
-    return When(first - _HANDLING_S, (first + last) / 2, (last - first) / 2)
-
-
-def when_lifted(scene: Scene, bare: Image, was: Quad, now: Quad, since: float) -> tuple[When, When] | None:
-    """When a back left and when it returned, if the table showed where it lay both before and after."""
-    core = mask_of([was.grown(-0.04)], bare) & mask_of([now.grown(-0.04)], bare)
-    box, limit = box_of(core), scene.threshold
-    bare, final = cut(bare, box), cut(scene.now.picture, box)
-    if not count(core) or count(telling := cut(core, box) & differs(bare, final, 2 * limit)) < was.area / 4:
-        return None
-    times = [
-        moment.time
-        for moment in scene.history
-        if moment.time > since
-        and share(~differs(picture := cut(moment.picture, box), bare, limit), telling) > _BARED
-        and share(~differs(picture, final, 2 * limit), telling) < _STILL_THERE
-    ]
-    if not times or times[-1] - times[0] < _BARED_S:
-        return None
-    left, returned = times[0] - _BARED_S, min(times[-1] + _BARED_S, scene.now.time)
-    return When(left - _HANDLING_S, left, _BARED_S), When(times[-1], returned, _BARED_S)
 
 
 def _last_handled(scene: Scene, area: Mask) -> When:
