@@ -6,7 +6,7 @@ from companion.gestures import Arm, Laid, Removed
 from companion.readers.reader import Reports
 from companion.readers.slots.pile import Throw
 from companion.readers.slots.starts import Sign, Start
-from companion.readers.slots.stories import Role
+from companion.readers.slots.story import Role
 from companion.readers.slots.turns import Turns
 from companion.rules.events import Event
 
@@ -33,6 +33,8 @@ class Lifts:
         self.turns.starts.passed_by(removed.arm, removed.time)
         ids = {card.id for card in removed.cards}
         throws = [throw for throw in self.pile.throws if throw.lying and throw.face.id in ids]
+        for throw in throws:
+            throw.left = removed.time
         seats = self.reader.seats(removed.arm, removed.cards[0].pose.centre)
         self.waiting = Lift(removed, seats, self.reader.now, throws[-1] if throws else None)
 
@@ -51,7 +53,7 @@ class Lifts:
         throw, removed = lift.throw, lift.removed
         if len(removed.cards) > 2 or (len(removed.cards) > 1 and self.board.round.deck <= LOW_DECK_CARDS):
             yield from self._reshuffle(removed.time)
-        elif throw and self._goes_back(throw, lift.seats):
+        elif throw and self._goes_back(throw, lift):
             for each in (self.pile.find(card.id) for card in removed.cards):
                 if each and (each is throw or self.is_refused(each)):
                     self._take_back(each, lift.seats)
@@ -68,7 +70,7 @@ class Lifts:
         """A deck where the last ran out was made of the discards, though they were not seen to go."""
         yield from self.judge()
         self.turns.starts.passed_by(laid.arm, laid.time)
-        if self.board.round.deck <= 0:
+        if self.board.round.deck <= LOW_DECK_CARDS / 2:
             yield from self._reshuffle(laid.time)
 
     def _reshuffle(self, time: float) -> Reports:
@@ -81,16 +83,36 @@ class Lifts:
         cards = self.board.round.pile.cards
         return self.reader.event_at(throw.at) is not None and all(card.at != throw.at for card in cards)
 
-    def _goes_back(self, throw: Throw, by: tuple[int, ...]) -> bool:
+    def penalty_landed(self, seat: int) -> None:
+        """So the snap that it is for has gone back, though it was not seen to."""
+        top = self.pile.top
+        move = self.turns.move_of(top) if top else None
+        if (
+            top
+            and move
+            and (move.seat, move.start) == (seat, None)
+            and move.role is not Role.UP
+            and not top.fits
+        ):
+            self._take_back(top, (seat,))
+
+    def _is_disputed(self, throw: Throw) -> bool:
+        return self.is_refused(throw) or self.reader.suspected_at(throw.at) is not None
+
+    def _goes_back(self, throw: Throw, lift: Lift) -> bool:
+        if lift.removed.arm is None:
+            return self._is_disputed(throw)
+        by = lift.seats
         move, may_take = self.turns.move_of(throw), self.turns.is_next(by[0])
         if move is None or move.role is Role.UP:
             return False
         if move.role is Role.NOTHING:
             return not may_take or move.seat == by[0]
+        own = move.seat in by[:2] or (by[0] in throw.seats and move.role is Role.SNAP and not throw.sources)
         if self.is_refused(throw):  # anyone may hand it back
-            return move.seat in by[:2] or (move.role is Role.SNAP and not may_take)
+            return own or (move.role is Role.SNAP and not may_take)
         if self.reader.suspected_at(throw.at):
-            return move.seat in by[:2]
+            return own
         unseen = move.role is Role.TURN and (move.start is None or move.start.sign is not Sign.CLEAR)
         return move.seat == by[0] and (not may_take or unseen or throw is not self.pile.top)
 

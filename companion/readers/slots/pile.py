@@ -1,5 +1,6 @@
 """The cards that have landed on the discard pile, whichever move each turns out to be."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 from companion.cards import Card
@@ -22,6 +23,7 @@ class Throw:
     veiled: bool = False  # it lies on a card that was refused long ago, and may have gone back unseen
     repeat: bool = False  # the same card is thought to lie further down the pile
     lying: bool = True
+    left: float = math.inf  # when it was last lifted
     taken_back: bool = False
     sources: dict[int, Touch] = field(default_factory=dict)  # by seat, what shows the slot that it came from
     seat: int | None = None  # as it is now understood

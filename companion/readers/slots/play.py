@@ -150,6 +150,7 @@ class Play:
                 spot.new_since = None
                 if spot.name == PENALTY_SLOT:
                     self.starts.penalty_landed(spot.seat, since)
+                    self._lifts.penalty_landed(spot.seat)
                     yield from self._exposures.penalty_landed(spot.seat, since)
 
     def _removed(self, removed: Removed) -> Reports:
@@ -182,7 +183,10 @@ class Play:
         seats = self.reader.seats(paused.arm, paused.place)
         spot = layout.holding(paused.on) or layout.spot_at(paused.place)
         board.pauses.append(paused)
-        if spot is None and layout.at_deck(paused.place):
+        from_deck = paused.took and layout.at_pile(paused.place)  # only the deck has backs to take
+        if spot is None and (
+            layout.at_deck(paused.place) or (from_deck and paused.seconds > FINGERING_SECONDS)
+        ):
             self.starts.reach(paused, seats)
         elif spot is None and layout.at_pile(paused.place):
             self.starts.stop_at_pile(paused, seats)

@@ -69,6 +69,8 @@ class Scribe:
 
     def _add(self, line: Line) -> Generator[Report, None, int | None]:
         event, round_ = line.event, self.board.round
+        if line.inferred and round_.holder == event.seat:
+            return None  # drawn before this reader began to watch
         if not (line.hunch or line.undone):
             yield from self._play_on_before(event)
             if not round_.drawn and event.verb in ("up", *_STARTS):

@@ -7,13 +7,15 @@ from companion.cards import JOKER
 from companion.readers.faces import evidence_of
 from companion.readers.reports import Evidence
 from companion.readers.slots.board import Board
+from companion.readers.slots.odds import SHORTEST_TURN_SECONDS
 from companion.readers.slots.pile import Throw
 from companion.readers.slots.starts import GRASP_SECONDS, ONE_REACH_SECONDS, Sign, Start
-from companion.readers.slots.stories import SHORTEST_TURN_SECONDS, Move, Role, Story
+from companion.readers.slots.story import Move, Role, Story
 from companion.readers.slots.touches import Deed
 from companion.rules.events import PENALTY_SLOT, UNSEEN_SLOT, Event
 
 SURE_MARGIN = 2.5  # by which any other story of a throw must cost more
+SNAP_MARGIN = 1.25  # or less, for a snap whose slot was seen to empty
 JUST_SECONDS = 0.01
 PUT_BACK_SECONDS = 10.0  # at the most, from a draw to the card's return
 
@@ -25,6 +27,7 @@ class Line:
     evidence: Evidence | None = None
     undone: bool = False  # the table was seen to take it back
     hunch: bool = False  # worth writing only as a reminder of whose turn it is
+    inferred: bool = False  # from the discard that followed it
     lapsed: bool = False  # nothing came of it, so it is no foul
 
 
@@ -61,8 +64,9 @@ class Script:
         start, landed = move.start, move.throw.face.time
         sure = self._is_sure_of_seat(move) and (move.in_order or self._is_surely_out_of_turn(move, since))
         if start is None:
+            drew = min(max(landed - SHORTEST_TURN_SECONDS, since + JUST_SECONDS), landed - JUST_SECONDS / 2)
             yield Line(
-                (move.throw, "start"), Event("draw", move.seat, seat_sure=sure, time=landed - JUST_SECONDS)
+                (move.throw, "start"), Event("draw", move.seat, seat_sure=sure, time=drew), inferred=True
             )
         else:
             undone = move.role is Role.RETURN and not move.in_order
@@ -98,13 +102,20 @@ class Script:
         slot = self.board.slot_name(source.spot if source else None)
         slot = UNSEEN_SLOT if slot == PENALTY_SLOT and not throw.taken_back else slot
         contested = throw.raced and bool(self.board.round.options.get("first-snap-only"))
+        clear = self._margin(move, role=True) >= SNAP_MARGIN
         if throw.fits and not contested:
-            sure = self._is_sure_of_seat(move) and not (throw.veiled or self._may_lie_on_unseen(move))
+            sure = self._is_sure_of_seat(move) and not (throw.veiled or self._lies_on_doubtful(move))
         else:
-            veiled = throw.raced or throw.veiled or self._may_lie_on_unseen(move)
-            sure = emptied and not veiled and self._margin(move, role=True) >= SURE_MARGIN / 2
-        sure |= throw.taken_back and (emptied or self._margin(move, role=True) >= SURE_MARGIN / 2)
+            sure = emptied and clear and not (throw.raced or throw.veiled)
+        sure |= throw.taken_back and (emptied or clear)
+        sure &= throw.fits or not self._may_lie_on_unseen(move)
         return Event("snap", move.seat, (throw.face.reading,), slot, seat_sure=sure, time=throw.face.time)
+
+    def _lies_on_doubtful(self, move: Move) -> bool:
+        """The card that it matches may not be on the pile as the rules have it."""
+        earlier = self._story.moves[: self._story.moves.index(move)]
+        under = next((m for m in reversed(earlier) if m.role is not Role.SNAP), None)
+        return under is not None and (under.role in (Role.NOTHING, Role.RETURN) or not under.in_order)
 
     def _may_lie_on_unseen(self, move: Move) -> bool:
         """Another player had a card in hand, and was never seen to discard it."""
@@ -114,7 +125,7 @@ class Script:
             m.throw.face.time for m in self._story.moves if m.role is Role.TURN and m.throw.face.time < time
         ]
         since = max(turns, default=self._before.since)
-        return not move.throw.fits and any(
+        return any(
             since < start.time < time - SHORTEST_TURN_SECONDS
             and start.sign is not Sign.FAINT
             and start not in discarded

@@ -48,7 +48,7 @@ class Showdown:
     def hidden(self, spot: Spot) -> None:
         """Its face was lifted, or turned down again."""
         spot.face = None
-        if not self.is_under_way():
+        if not (self._shows or self.is_under_way()):
             self._faces.pop(spot, None)
 
     def is_under_way(self) -> bool:
@@ -86,9 +86,11 @@ class Showdown:
 
     def _is_all_there_is(self, now: float) -> bool:
         """So many cards have been snapped away that one or two are a whole showdown."""
+        round_, fresh = self.board.round, self._fresh(self._faces.values())
         backs = any(spot.card is not None and not spot.face for spot in self.board.layout.spots)
-        fresh = self._fresh(self._faces.values())
-        return bool(fresh) and not backs and now - max(self._noticed.values()) > QUIET_SECONDS
+        counted = len(fresh) >= sum(round_.hands.size(seat) or 0 for seat in round_.seated) > 0
+        whole = not backs or (counted and not round_.hands.uncounted)
+        return bool(fresh) and whole and now - max(self._noticed.values()) > QUIET_SECONDS
 
     def _hand(self, seat: int) -> list[Face]:
         """Cards that were turned in their slots, and as many other faces as the hand is short of."""

@@ -57,10 +57,8 @@ class Starts:
             return
         stopped = paused.took is None and paused.seconds > GRASP_SECONDS
         sign = Sign.CLEAR if paused.took else Sign.LIKELY if stopped else Sign.FAINT
-        if owing := [seat for seat in seats[:2] if seat in self.board.owing]:
-            sign = Sign.FAINT
-            if paused.took:
-                self.board.pay_penalty(owing[0])
+        if any(seat in self.board.owing for seat in seats[:2]):
+            sign = Sign.FAINT  # it is likelier to be for a penalty card
         same = [
             start
             for start in self._all

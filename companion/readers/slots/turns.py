@@ -1,5 +1,6 @@
 """Keep the likeliest story of the last few throws, and have it written as moves."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.gestures import Reread
@@ -10,8 +11,9 @@ from companion.readers.slots.pile import Pile, Throw
 from companion.readers.slots.scribe import Scribe
 from companion.readers.slots.script import JUST_SECONDS, PUT_BACK_SECONDS, Script
 from companion.readers.slots.sources import HELD_SECONDS, REFILL_AFTER_SECONDS, source_of
-from companion.readers.slots.starts import Sign, Starts
-from companion.readers.slots.stories import OVERLAP_SECONDS, Landing, Move, Role, Slot, Story, Table
+from companion.readers.slots.starts import Sign, Start, Starts
+from companion.readers.slots.story import Landing, Move, Origin, Role, Story
+from companion.readers.slots.storyteller import OVERLAP_SECONDS, Storyteller
 from companion.readers.slots.touches import Deed, Touch
 
 OPEN_THROWS = 4  # what comes next can still change what these were
@@ -78,37 +80,37 @@ class Turns:
         self._find_sources()
         now = self.reader.now
         landings = [self._landing(throw) for throw in self._open]
-        waited = OVERLAP_SECONDS if self.board.round.holder is not None else 0.0
-        starts = tuple(
-            (s, now >= s.ready + (0.0 if self._is_written(s) or s.verb == "take" else waited))
-            for s in self.starts
+        teller = Storyteller(
+            self.board.round.seated, self.board.has_snaps, self._passed(), tuple(self.starts), self._ready()
         )
-        table = Table(self.board.round.seated, self.board.has_snaps, self._passed(), starts)
-        lapsed = [
-            start
-            for start in self.starts
-            if start.time > self.story.since and now - start.time > PUT_BACK_SECONDS
-        ]
-        seen = table, landings, [(throw.face, throw.sources) for throw in self._open], ended, lapsed
+        lapsed = [start for start in self.starts if self.story.since < start.time < now - PUT_BACK_SECONDS]
+        seen = teller, landings, [(throw.face, throw.sources) for throw in self._open], ended, lapsed
         if seen == self._told:
             return
         self._told = seen
         before = self._before = self._from_the_rules()
-        stories = table.stories(before, landings)
+        stories = teller.stories(before, landings)
         self._adopt(stories[0])
-        yield from self._scribe.write(Script(self.board, before, stories, list(self.starts), ended).lines())
-        undisputed = all(
-            story.moves[:1] == stories[0].moves[:1]
-            for story in stories
-            if story.cost < stories[0].cost + UNDISPUTED
-        )
-        if len(self._open) > OPEN_THROWS or (
-            len(self._open) > 2 and undisputed and now - self._open[0].noticed > HELD_SECONDS
-        ):
-            self._close(table, before, landings[0])
+        yield from self._scribe.write(Script(self.board, before, stories, teller.starts, ended).lines())
+        if len(self._open) > OPEN_THROWS or self._is_settled(stories):
+            self._close(teller, before, landings[0])
 
-    def _is_written(self, start: object) -> bool:
-        return any(start is each for _, each in self.story.waiting)
+    def _ready(self) -> frozenset[Start]:
+        """A reach for the deck waits a while for the last player's discard."""
+        written = [start for _, start in self.story.waiting]
+        wait = OVERLAP_SECONDS if self.board.round.holder is not None else 0.0
+        return frozenset(
+            start
+            for start in self.starts
+            if start in written or self.reader.now >= start.ready + (wait if start.verb == "draw" else 0.0)
+        )
+
+    def _is_settled(self, stories: Sequence[Story]) -> bool:
+        """The oldest open throw is well covered, and no other story of it comes close."""
+        if len(self._open) <= OPEN_THROWS / 2 or self.reader.now - self._open[0].noticed < HELD_SECONDS:
+            return False
+        rivals = (story for story in stories if story.cost < stories[0].cost + UNDISPUTED)
+        return all(story.moves[0] == stories[0].moves[0] for story in rivals)
 
     def _from_the_rules(self) -> Story:
         """Until a move has been written, they know best how things stand."""
@@ -119,7 +121,7 @@ class Turns:
         if round_.holder is not None:
             last = round_.after(round_.holder)[-2]
         begun = len(self.pile.throws) > len(self._open) or round_.blind
-        return Story(last, before.since, begun, round_.drawn or round_.blind)
+        return Story(last, before.since, begun, round_.drawn or round_.blind, round_.holder is not None)
 
     def _passed(self) -> frozenset[int]:
         """A call can stand for a turn, and so can a move that a person put in or gave to another seat."""
@@ -144,17 +146,17 @@ class Turns:
                 throw.sources = {seat: touch for seat, touch in found.items() if touch}
 
     def _landing(self, throw: Throw) -> Landing:
-        slots = {seat: self._slot(throw, touch) for seat, touch in throw.sources.items()}
-        return Landing(throw, slots, throw.taken_back, throw.face.card is not None)
+        origins = {seat: self._origin(throw, touch) for seat, touch in throw.sources.items()}
+        return Landing(throw, origins, throw.taken_back)
 
-    def _slot(self, throw: Throw, touch: Touch) -> Slot:
+    def _origin(self, throw: Throw, touch: Touch) -> Origin:
         if touch.deed is Deed.FINGERED:
-            return Slot.UNTOUCHED
-        if throw.taken_back:
-            return Slot.LIFTED if touch.deed is Deed.LIFTED else Slot.UNTOUCHED
+            return Origin.UNTOUCHED
+        if throw.taken_back or throw.left < touch.last:
+            return Origin.LIFTED if touch.deed is Deed.LIFTED else Origin.UNTOUCHED
         if touch.end is not None and touch.end - throw.face.time < REFILL_AFTER_SECONDS:
-            return Slot.REFILLED
-        return Slot.LEFT_EMPTY if self.reader.now - throw.noticed > REFILL_AFTER_SECONDS else Slot.LIFTED
+            return Origin.REFILLED
+        return Origin.LEFT_EMPTY if self.reader.now - throw.noticed > REFILL_AFTER_SECONDS else Origin.LIFTED
 
     def _adopt(self, story: Story) -> None:
         self.story = story
@@ -169,10 +171,10 @@ class Turns:
                 source.explained = True
                 self._explained.append(source)
 
-    def _close(self, table: Table, before: Story, landing: Landing) -> None:
+    def _close(self, teller: Storyteller, before: Story, landing: Landing) -> None:
         """The oldest open throw stays as it is now understood."""
         move = self.story.moves[0]
-        story = next(each for each in table.extend(before, landing) if each.moves[0] == move)
+        story = next(each for each in teller.extend(before, landing) if each.moves[0] == move)
         self._before = story._replace(moves=(), cost=0.0, used=frozenset())
         spent = [s for s in self.starts if s in story.used or s.time < story.since - OVERLAP_SECONDS]
         self.starts.forget(*spent)

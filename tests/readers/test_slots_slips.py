@@ -1,0 +1,227 @@
+"""Dutch and Kabloosh, when the camera misses something, makes it up, or reports it late."""
+
+from dataclasses import replace
+
+import pytest
+
+from companion.gestures import Moved, Paused, Removed
+from tests.readers.felt import DECK, PILE, Felt, point
+from tests.readers.test_slots import begin, lift_and_return, show_all, since_opening
+
+
+@pytest.fixture
+def felt():
+    return begin()
+
+
+def shift(felt, arm, seat, slot):
+    card = felt.slots[seat, slot]
+    felt.umpire.see(Moved(felt.time, card, arm, card.pose))
+
+
+def turn(felt, seat, text):
+    felt.draw(seat)
+    return felt.lay(seat, text, PILE)
+
+
+@pytest.mark.parametrize(("seconds", "move"), [(0.8, "replace 3"), (3.0, "discard")])
+def test_a_back_that_shifts_just_before_a_discard_was_exchanged(felt, seconds, move):
+    felt.draw(2)
+    arm = felt.arm(2)
+    shift(felt, arm, 2, 3)
+    felt.wait(seconds)
+    felt.put(arm, "9H", PILE)
+    assert since_opening(felt) == f"p2 draw; p2 {move} 9H"
+
+
+def test_a_drawn_card_that_is_pondered_over_the_slots_is_only_discarded(felt):
+    arm = felt.arm(2)
+    felt.stop(arm, DECK, took=True)
+    felt.stop(arm, felt.slot_place(2, 2), seconds=0.8)
+    felt.put(arm, "9H", PILE)
+    assert since_opening(felt) == "p2 draw; p2 discard 9H"
+
+
+def test_a_stop_at_the_pile_stands_for_a_take_that_was_not_seen(felt):
+    felt.wait(1)
+    felt.stop(felt.arm(2), PILE)
+    felt.wait(1)
+    felt.throw(2, 1, "KS", refill=True)
+    assert since_opening(felt) == "p2 take; p2 replace 1 KS"
+
+
+def test_a_snap_by_the_next_player_is_no_turn_though_its_slot_was_not_seen_to_empty(felt):
+    felt.lay(2, "5S", PILE)
+    turn(felt, 2, "9H")
+    assert since_opening(felt) == "p2 snap ? 5S; p2 draw; p2 discard 9H"
+
+
+def test_a_snap_made_with_a_drawn_card_in_hand_is_told_by_the_discard_that_follows(felt):
+    felt.draw(2)
+    felt.throw(2, 3, "5S")
+    felt.wait(1)
+    felt.lay(2, "9H", PILE)
+    assert since_opening(felt) == "p2 draw; p2 snap 3 5S; p2 discard 9H"
+
+
+def test_turns_are_still_turns_after_two_were_missed():
+    felt = begin(players=5)
+    for seat, text in ((4, "9H"), (5, "2C"), (1, "8D")):
+        turn(felt, seat, text)
+        felt.wait(1)
+    assert "snap" not in felt.lines
+    assert felt.lines.endswith("p5 draw; p5 discard 2C; p1 draw; p1 discard 8D")
+
+
+def test_a_snap_on_a_discard_that_was_missed_is_no_foul_even_when_its_player_takes_it(felt):
+    felt.draw(2)
+    felt.wait(2)
+    felt.take(3, felt.throw(3, 1, "9C"))
+    assert felt.umpire.view.match.fouls == ()
+
+
+def test_a_penalty_card_shows_that_a_wrong_snap_went_back_unseen(felt):
+    felt.throw(4, 3, "9C")
+    felt.wait(3)
+    felt.draw(4)
+    felt.fill(felt.arm(4), 4, 5)
+    felt.wait(1)
+    turn(felt, 2, "8C")
+    assert since_opening(felt) == "p4 snap 3 9C; p2 draw; p2 discard 8C"
+    assert felt.fouls == [("wrong-snap", 4)]
+
+
+def test_a_draw_that_is_put_back_is_a_foul_in_a_round_that_has_a_doubt_already(felt):
+    lift_and_return(felt, 3, 2, stop_at=felt.slot_place(3, 2), seconds=0.6)
+    felt.wait(4)
+    felt.draw(4)
+    felt.wait(1)
+    felt.draw(4, took=False)
+    turn(felt, 2, "8C")
+    assert felt.fouls == [("out-of-turn", 4)]
+
+
+def test_a_reach_for_the_deck_that_nothing_follows_is_no_foul(felt):
+    felt.draw(4)
+    felt.wait(12)
+    assert since_opening(felt) == ""
+
+
+def test_a_draw_just_before_the_last_discard_is_in_turn(felt):
+    felt.draw(2)
+    felt.draw(3)
+    felt.lay(2, "8C", PILE)
+    felt.wait(2)
+    felt.lay(3, "2C", PILE)
+    assert since_opening(felt) == "p2 draw; p2 discard 8C; p3 draw; p3 discard 2C"
+
+
+def test_a_look_is_judged_by_the_power_that_stood_then(felt):
+    turn(felt, 2, "QH")
+    lift_and_return(felt, 2, 4)
+    turn(felt, 3, "8C")
+    assert since_opening(felt) == "p2 draw; p2 discard QH; p2? peek p2.4; p3 draw; p3 discard 8C"
+    assert felt.match.doubts == []
+
+
+def test_a_card_that_is_knocked_during_a_look_is_not_swapped(felt):
+    turn(felt, 2, "QH")
+    arm = felt.arm(2)
+    felt.lift(arm, felt.slots[2, 4])
+    shift(felt, arm, 2, 3)
+    felt.wait(1)
+    felt.fill(arm, 2, 4)
+    assert since_opening(felt).endswith("p2? peek p2.4")
+
+
+def test_a_lift_that_is_reported_after_its_refill_is_still_a_look(felt):
+    turn(felt, 2, "QH")
+    arm, lifted = felt.arm(2), Removed(felt.time, (felt.slots[2, 4],), None)
+    felt.wait(1.2)
+    felt.fill(arm, 2, 4)
+    felt.umpire.see(replace(lifted, arm=arm))
+    assert since_opening(felt).endswith("p2? peek p2.4")
+
+
+def test_a_swap_needs_only_one_slot_to_be_seen_bare(felt):
+    turn(felt, 2, "JH")
+    arm = felt.arm(2)
+    felt.lift(arm, felt.slots[2, 1])
+    felt.wait(0.8)
+    shift(felt, arm, 4, 2)
+    felt.wait(0.6)
+    felt.fill(arm, 2, 1)
+    assert since_opening(felt).endswith("p2? swap p2.1 p4.2")
+    assert felt.match.doubts == []
+
+
+@pytest.mark.parametrize("owner", [2, 3])
+def test_straightening_a_card_raises_nothing(felt, owner):
+    arm = felt.arm(2)
+    felt.stop(arm, felt.slot_place(owner, 1), seconds=0.4)
+    shift(felt, arm, owner, 1)
+    assert since_opening(felt) == ""
+
+
+def test_a_joker_trades_with_whoever_has_their_slots_handled():
+    felt = Felt("dutch", 4, "jokers=1")
+    felt.deal_slots()
+    felt.lay(4, "7H", PILE)
+    turn(felt, 1, "JK")
+    arm = felt.arm(3)
+    felt.lift(arm, felt.slots[3, 1], felt.slots[3, 2])
+    felt.wait(1)
+    felt.fill(arm, 3, 1)
+    felt.fill(arm, 3, 2)
+    felt.wait(1)
+    turn(felt, 2, "8C")
+    assert felt.lines.endswith("p1 discard JK; p1 trade p3; p2 draw; p2 discard 8C")
+
+
+def test_a_face_that_is_held_over_a_shown_hand_is_not_added_to_it():
+    felt = begin(players=3)
+    felt.show(1, "AS 2S 3S 4S")
+    felt.put(felt.arm(1), "KC", felt.slot_place(1, 2))
+    felt.show(2, "AH 2H 3H KH")
+    felt.show(3, "6C 7C 8C 9C")
+    assert dict(felt.match.result.totals) == {0: 10, 1: 6, 2: 30}
+
+
+def test_a_card_that_is_misread_as_another_shown_one_leaves_both_hands_whole():
+    felt = begin(players=3)
+    for seat, hand in enumerate(["AS 2S 3S 7C", "AH 2H 3H KH", "6C 7C 8C 9C"], 1):
+        felt.show(seat, hand)
+    assert dict(felt.match.result.totals) == {0: 13, 1: 6, 2: 30}
+
+
+def test_a_taken_card_that_was_not_seen_to_turn_is_known_all_the_same():
+    felt = begin(players=3)
+    felt.take(2, felt.lying[-1])
+    felt.throw(2, 4, "KS", refill=True)
+    for seat, hand in enumerate(["AS 2S 3S 4S", "AH 2H 3H", "6C 7C 8C 9C"], 1):
+        felt.show(seat, hand)
+    assert "p2 show AH 2H 3H 5D?" in felt.lines
+
+
+def test_a_deal_begins_a_round_though_the_cards_were_not_seen_to_be_gathered():
+    felt = begin(players=3)
+    show_all(felt)
+    felt.wait(5)
+    felt.deal_slots(dealer=1)
+    felt.lay(1, "4D", PILE)
+    felt.draw(2)
+    assert felt.lines.endswith("round dealer=p1; up 4D; p2 draw")
+
+
+def test_no_slot_is_taken_for_a_deck_that_was_not_seen():
+    felt = Felt("dutch", 3)
+    arm = felt.arm(3)
+    for card in range(12):
+        felt.fill(arm, card % 3 + 1, card // 3 + 1)
+    felt.wait(2)
+    felt.lay(3, "7H", PILE)
+    felt.umpire.see(Paused(felt.time, felt.arm(1), point(DECK), 0.3, took=True))
+    felt.wait(2)
+    felt.lay(1, "5D", PILE)
+    show_all(felt)
+    assert dict(felt.match.result.totals) == {0: 10, 1: 6, 2: 30}
