@@ -20,8 +20,8 @@ _PORTRAITS_S = 0.2
 _QUICKEST_HAND_S = 0.25
 _AFTER_A_BUMP_S = 0.5
 _RING = 0.07, 0.16  # round a card: whatever lies there may reach on to it
-_LEAST_MOVE = 0.01  # of any corner
-_LEAST_MOVE_BY_A_HAND = 0.03  # a fingertip or its shadow at the edge can feign less
+_LEAST_MOVE = 0.008  # of any corner
+_LEAST_MOVE_BY_A_HAND = 0.022
 
 
 @dataclass(slots=True, eq=False)
@@ -102,7 +102,7 @@ class Backs:
         if quad is None:
             if alone and self._changed(watch, watch.face) < _NEGLIGIBLE:
                 del self._watches[card]  # nothing is on it, so the portrait is out of date
-        elif _furthest_corner(quad, card.quad) > (_LEAST_MOVE if alone else _LEAST_MOVE_BY_A_HAND):
+        elif _has_moved(quad, card.quad, alone=alone):
             assert watch.stirred
             if self._scene.now.time - watch.stirred[0] < _QUICKEST_HAND_S:
                 del self._watches[card]  # the camera shook
@@ -112,5 +112,8 @@ class Backs:
             watch.stirred = watch.compare_at = None
 
 
-def _furthest_corner(a: Quad, b: Quad) -> float:
-    return max(abs(one - other) for one, other in zip(a.corners, b.corners, strict=True)) / a.length
+def _has_moved(now: Quad, was: Quad, *, alone: bool) -> bool:
+    """A fingertip or its shadow at the card's edge can feign a turn, and a slight shift."""
+    if not alone:
+        return now.away_from(was) > _LEAST_MOVE_BY_A_HAND
+    return any(abs(a - b) > _LEAST_MOVE * was.length for a, b in zip(now.corners, was.corners, strict=True))

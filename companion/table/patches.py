@@ -161,7 +161,7 @@ def card_shapes(scene: Scene, patch: Patch) -> list[Quad]:
         short, long = sorted(rectangle[1])
         if (
             short >= _SMALLEST_CARD_PX
-            and 0.55 < short / long < 0.88
+            and short / long > 0.55  # from the side, a card can look square
             and cv2.contourArea(contour) > 0.88 * short * long
         ):
             corners = [complex(x, y) for x, y in cv2.boxPoints(rectangle)]

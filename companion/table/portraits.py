@@ -26,17 +26,20 @@ class Portrait:
 
     @staticmethod
     def of(quad: Quad, shot: Shot) -> "Portrait":
-        return Portrait(quad, _grey(quad, shot, _EDGE_PX))
+        inside = slice(_SEARCH_PX, -_SEARCH_PX)
+        return Portrait(quad, _surroundings(quad, shot)[inside, inside].copy())
 
     def find(self, shot: Shot) -> Quad | None:
         """Where the card lies now, if that is close by and nothing is on it."""
-        around = _grey(self.quad, shot, _EDGE_PX + _SEARCH_PX)
+        around = _surroundings(self.quad, shot)
         _, likeness, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(around, self.picture, cv2.TM_CCOEFF_NORMED))
         if likeness < _ROUGHLY_ALIKE:
             return None
         warp: Image = np.array([[1, 0, x], [0, 1, y]], np.float32)
         try:
-            likeness, warp = cv2.findTransformECC(self.picture, around, warp, cv2.MOTION_EUCLIDEAN, _STEPS)
+            likeness, warp = cv2.findTransformECC(
+                self.picture, around, warp, cv2.MOTION_EUCLIDEAN, _STEPS, np.empty(0, np.uint8), 1
+            )
         except cv2.error:  # its way of saying that they do not match
             return None
         return self._moved_by(warp) if likeness >= _ALIKE and self._is_whole(around, warp) else None
@@ -44,10 +47,7 @@ class Portrait:
     def _is_whole(self, around: Image, warp: Image) -> bool:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         now = cv2.warpAffine(around, warp, self.picture.shape[::-1], flags=flags)
-        now, then = (
-            cv2.blur(picture, (3, 3))[_EDGE_PX:-_EDGE_PX, _EDGE_PX:-_EDGE_PX]
-            for picture in (now, self.picture)
-        )
+        now, then = (picture[_EDGE_PX:-_EDGE_PX, _EDGE_PX:-_EDGE_PX] for picture in (now, self.picture))
         unlike = np.abs(now * (then.mean() / max(now.mean(), 1.0)) - then) > _UNLIKE * np.ptp(then)
         return bool(unlike.mean() < _HIDDEN)
 
@@ -63,8 +63,10 @@ class Portrait:
         )
 
 
-def _grey(quad: Quad, shot: Shot, margin_px: int) -> Image:
-    """The card seen square on, with a margin."""
+def _surroundings(quad: Quad, shot: Shot) -> Image:
+    """The card seen square on, in grey. It is smoothed here, since doing so to a crop spoils its edges."""
+    margin_px = _EDGE_PX + _SEARCH_PX
     width, height = round(_LENGTH_PX * CARD_SHAPE) + 2 * margin_px, _LENGTH_PX + 2 * margin_px
     frame = Quad(quad.centre, quad.up * height / _LENGTH_PX, quad.right * width / (_LENGTH_PX * CARD_SHAPE))
-    return cv2.cvtColor(shot.squared(frame, (width, height)), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    grey = cv2.cvtColor(shot.squared(frame, (width, height)), cv2.COLOR_BGR2GRAY)
+    return cv2.GaussianBlur(grey.astype(np.float32), (5, 5), 0)

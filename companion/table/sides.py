@@ -6,13 +6,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from companion.table.found import Found
+from companion.table.found import CLEAR_OUTLINE, Found
 from companion.table.shapes import Image, Quad, mask_of
 
 _REMEMBERED = 12
 _ENOUGH = 3
 _ALIKE = 28.0  # grey levels, in any one colour
 _BORDER = 0.1  # card lengths; a back has a pale one
+_KNOWN_BACK = 0.1
 _STRANGE_BACK = 0.7  # its outline's confidence is cut to this part
 
 
@@ -29,7 +30,10 @@ class Sides:
 
     def checked(self, outline: Found, picture: Image) -> Found:
         side = self._side(outline.quad, picture)
-        if side is not None:
+        if side is False:  # its colours make up for a faint outline
+            outlined = max(outline.outlined, min(CLEAR_OUTLINE, outline.outlined + _KNOWN_BACK))
+            return replace(outline, face_up=False, outlined=outlined)
+        if side:
             return replace(outline, face_up=side)
         if not outline.face_up and len(self._colours[False]) >= _ENOUGH:
             return replace(outline, outlined=outline.outlined * _STRANGE_BACK)
