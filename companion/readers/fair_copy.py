@@ -161,7 +161,9 @@ class FairCopy:
         was = written.entry
         if was is None or (was.event, was.sequel, written.doubted) == (entry.event, entry.sequel, False):
             return
-        written.entry, written.doubted = entry, written.doubted and entry.sequel != "put right"
+        if entry.sequel == "put right" and was.sequel is None:
+            written.doubted = False  # the table has agreed
+        written.entry = entry
         if now := self._reader.event_at(written.at):
             sure = entry.event.seat_sure and not written.doubted
             event = replace(entry.event, seat_sure=sure, time=now.time)

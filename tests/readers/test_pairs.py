@@ -1,5 +1,6 @@
 import pytest
 
+from companion.cards import Card
 from tests.readers.felt import Felt
 
 ALL_PAIRS = "AS AH, AD AC, 2S 2H, 2D 2C, 3S 3H, 3D 3C, 4S 4H, 4D 4C, 5S 5H, 5D 5C, JS JH"
@@ -81,3 +82,33 @@ def test_a_false_pair_that_is_taken_back_at_once_and_a_card_at_a_time_is_a_foul(
     for card in felt.play("1 AS, 1 2H"):
         felt.take(1, card)
     assert felt.fouls == [("false-pair", 1)]
+
+
+def test_a_card_whose_mate_was_missed_does_not_steal_one_from_a_later_pair(felt):
+    felt.lay(1, "AS")
+    felt.wait(7)
+    felt.play("1 AH, 1 AD")
+    assert felt.lines == "p1 pair AS AC?; p1 pair AH AD"
+
+
+def test_a_made_up_card_is_dropped_once_its_rank_is_all_down(felt):
+    felt.lay(3, "2S")
+    felt.wait(7)
+    felt.play("1 2S, 1 2H, 2 2D, 2 2C")
+    assert felt.lines == "p1 pair 2S 2H; p2 pair 2D 2C"
+
+
+def test_the_last_card_ends_the_round_after_a_gap_that_hid_many_pairs(felt):
+    lay_pairs(felt, "AS AH, JS JH")
+    felt.hide(10)
+    felt.lay(2, "JD")
+    assert felt.match.result.losers == (1,)
+
+
+def test_a_pair_that_a_person_corrected_stays_so(felt):
+    felt.play("1 AS, 1 2H")
+    felt.wait(3)
+    misread = felt.umpire.view.match.events[-1]
+    felt.umpire.desk.change_card(misread.id, misread.version, Card.parse("AH"), 1)
+    felt.play("2 2H, 2 2D")
+    assert felt.lines == "p1 pair AS AH; p2 pair 2H 2D"

@@ -1,5 +1,6 @@
 import pytest
 
+from companion.cards import Card
 from companion.gestures import Paused
 from tests.readers.felt import Felt
 
@@ -199,3 +200,72 @@ def test_a_strike_on_a_lead_that_was_missed_is_not_out_of_turn(felt):
     felt.take(1)
     assert felt.fouls == []
     assert felt.lines.endswith("p2 play 9C; p1 collect")
+
+
+def test_a_missed_strike_is_worked_out_from_the_pick_up_and_the_next_lead(felt):
+    felt.play("1 4H, 2 9H")
+    felt.take(2)
+    felt.play("2 9H, 3 5H")
+    assert felt.lines.endswith("p2 play 9H; p3 play ?; p2 collect; p2 play 9H; p3 play 5H")
+
+
+def test_a_card_that_the_table_follows_as_if_it_were_no_strike_was_misread(felt):
+    felt.play("1 4H, 2 9D, 3 5H, 4 6H")
+    felt.take(1, to_waste=True)
+    assert felt.fouls == []
+    assert felt.lines.endswith("p1 play 4H; p2 play ?; p3 play 5H; p4 play 6H; clear")
+
+
+def test_a_card_that_is_noticed_late_takes_the_place_of_the_missing_one(felt):
+    felt.play("1 4H, 3 9H, 4 6H")
+    felt.put(None, "5H", 0.1 * felt.towards(2))
+    assert felt.fouls == []
+    assert felt.lines.endswith("p1 play 4H; p2 play 5H; p3 play 9H; p4 play 6H")
+
+
+def test_a_face_that_fits_nowhere_is_dropped_once_play_goes_on_without_it(felt):
+    felt.play("1 4H")
+    felt.put(None, "AS", 0j)
+    felt.play("2 5H, 3 9H, 4 6H")
+    assert felt.lines == OPENING + "p1 play 4H; p2 play 5H; p3 play 9H; p4 play 6H"
+
+
+def test_a_wrong_opener_is_caught_though_the_deal_was_not_seen(felt):
+    false_strike(felt)
+    felt.take(3)
+    felt.wait(20)
+    felt.take(4, felt.lay(4, "KD"))
+    felt.play("3 AS")
+    assert felt.lines.endswith("p2 play 9H; round; p4 play KD; p3 play AS")
+    assert felt.fouls == [("false-strike", 2), ("wrong-opener", 4)]
+
+
+def test_a_trick_that_may_have_gone_to_the_waste_unseen_is_only_asked_about(felt):
+    felt.play("1 4H, 2 9H, 3 2C")
+    felt.take(4)
+    assert felt.fouls == []
+    assert felt.lines.endswith("p4? collect")
+
+
+def test_a_corrected_card_stays_corrected_and_steers_what_follows(felt):
+    felt.play("1 4H, 2 9C")
+    misread = felt.umpire.view.match.events[-1]
+    felt.umpire.desk.change_card(misread.id, misread.version, Card.parse("9H"))
+    felt.play("3 5H, 4 6H")
+    felt.take(1, to_waste=True)
+    assert felt.lines == OPENING + "p1 play 4H; p2 play 9H; p3 play 5H; p4 play 6H; clear"
+
+
+def test_a_line_that_a_person_removed_is_not_written_again(felt):
+    felt.play("1 4H, 2 9C")
+    made_up = felt.umpire.view.match.events[-1]
+    felt.umpire.desk.remove(made_up.id, made_up.version)
+    felt.play("2 9H, 3 5H")
+    assert felt.lines == OPENING + "p1 play 4H; p2 play 9H; p3 play 5H"
+
+
+def test_a_card_that_a_person_put_in_is_not_assumed_as_well(felt):
+    felt.play("1 4H")
+    felt.umpire.desk.insert("p2 play 9H")
+    felt.play("3 5H, 4 6H")
+    assert felt.lines == OPENING + "p1 play 4H; p2 play 9H; p3 play 5H; p4 play 6H"

@@ -38,7 +38,9 @@ def _taking_back(account: Account, cards: list[Played], lift: Lift, *, by: int |
     for played in cards:
         position, line = account.position, account.latest(played.key)
         by_owner = played.seat == by if by is not None else played.seat in lift.seats
-        sure = line.seat_sure or lift.seats == (played.seat,)
+        # If the leader reached in, their card may have been missed, and this be the whole trick going.
+        led_unseen = not position.trick and played.landing and position.turn in played.landing.reached
+        sure = (line.seat_sure or lift.seats == (played.seat,)) and not led_unseen
         account = account.then(
             odds.of_taking_back(lift, by_owner=by_owner),
             position._replace(refused=tuple(other for other in position.refused if other is not played)),

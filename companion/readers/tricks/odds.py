@@ -56,9 +56,9 @@ def of_no_sweep(lift: Lift, *, whole: bool) -> float:
         return 2.0
     by_arm = len(lift.seats) <= 2
     return (
-        (5.5 if whole else 4.0)
+        (7.0 if whole else 4.0)
         + (2.5 if lift.put_down or lift.straight_home else 0.0)
-        - (0.0 if by_arm else 1.0)
+        - (0.0 if by_arm else 2.0)
     )
 
 

@@ -11,6 +11,7 @@ from companion.readers.tricks.account import Line
 from companion.readers.tricks.sightings import Gap, Landing, Lift, Sighting
 from companion.readers.tricks.story import Story
 from companion.rules.events import Event
+from companion.rules.rulings import Foul
 
 PLAYS_AFTER_A_REST = 8
 JUST_BEFORE_SECONDS = 0.001  # a line that is put before another is given its time
@@ -76,16 +77,21 @@ class Scribe:
             elif not foul and lines[done].verb != "play" and self._reader.match.events[-1][1].verb == "play":
                 yield from self.copy.write(entries, past_the_end=1)  # where the deciding trick went
             break
-        yield from self._doubt_what_the_story_allows(lines)
+        yield from self._doubt_fouls(lines)
 
-    def _doubt_what_the_story_allows(self, lines: list[Line]) -> Reports:
-        """Where the rules refuse a move and the story does not, one of them has miscounted."""
+    def _doubt_fouls(self, lines: list[Line]) -> Reports:
         for foul in self._reader.standing_fouls:
             key = self.copy.key_of(foul.at)
-            allowed = foul.refused and any(each.key == key and each.role == "legal" for each in lines)
-            if allowed and (yield from self.copy.doubt(key)):
-                yield from self._doubt_what_the_story_allows(lines)
+            line = next((line for line in lines if line.key == key), None)
+            if line and self._is_doubtful(foul, line) and (yield from self.copy.doubt(key)):
+                yield from self._doubt_fouls(lines)
                 return
+
+    def _is_doubtful(self, foul: Foul, line: Line) -> bool:
+        """Either the rules and the story count differently, or the story itself is not settled."""
+        if foul.refused and line.role == "legal":
+            return True
+        return line.source is None or self.story.is_disputed(line.source)
 
 
 def _play_goes_on(lines: list[Line]) -> bool:

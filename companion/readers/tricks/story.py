@@ -12,6 +12,7 @@ from companion.readers.tricks.sightings import Gap, Landing, Lift, Sighting
 from companion.rules.round import Setup
 
 MOST_RIVALS = 16
+CLOSE_COST = 3.0  # one chance in twenty
 MOST_EXTRA_COST = 12.5  # of a rival over the best: room for two missed cards in a row
 
 
@@ -43,6 +44,11 @@ class Story:
         while len(self._rivals) <= index:
             self._rivals.append(_follow(self._rivals[-1], self.sightings[len(self._rivals) - 1]))
         return self._rivals[index][0]
+
+    def is_disputed(self, sighting: Sighting) -> bool:
+        """Whether, just before it, another account was nearly as likely as the best."""
+        best = self.best_before(index := self.sightings.index(sighting))
+        return any(rival.cost < best.cost + CLOSE_COST for rival in self._rivals[index][1:2])
 
     def add(self, sighting: Sighting) -> None:
         index = bisect_right(self.sightings, sighting.time, key=lambda other: other.time)
