@@ -1,20 +1,40 @@
-"""`python -m benchmarks [NAME...]` reruns every benchmark, or those named, each in a process of its own."""
+"""Reruns every benchmark, or those named, each in a process of its own and one to a core."""
 
+import argparse
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+LONGEST = ("rounds", "races", "rules")  # begun first, so that the cores finish together
+NEEDS_A_QUIET_MACHINE = ("phones",)  # it is timed by the wall clock; the rest count CPU time
 
 
 def main() -> None:
     modules = sorted(Path(__file__).parent.glob("[!_]*.py"))
     known = [module.stem for module in modules if "\ndef main(" in module.read_text(encoding="utf-8")]
-    if unknown := set(sys.argv[1:]) - set(known):
-        sys.exit(f"there is no benchmark {', '.join(sorted(unknown))}: choose from {', '.join(known)}")
-    failed = []
-    for name in sys.argv[1:] or known:
-        print(f"\n== {name} ==", flush=True)
-        if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=False).returncode:
-            failed.append(name)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
+    parser.add_argument("--clips", help="a folder of videos with records, which `rounds` adds to its noise")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(known):
+        parser.error(f"there is no benchmark {', '.join(sorted(unknown))}: choose from {', '.join(known)}")
+
+    def passes(name: str) -> bool:
+        clips = ["--clips", options.clips] if name == "rounds" and options.clips else []
+        command = [sys.executable, "-m", f"benchmarks.{name}", *clips]
+        done = subprocess.run(command, check=False, text=True, capture_output=True)
+        print(f"\n== {name} ==\n{done.stdout}{done.stderr if done.returncode else ''}", end="", flush=True)
+        return done.returncode == 0
+
+    names = sorted(options.names or known, key=lambda name: name not in LONGEST)
+    together = [name for name in names if name not in NEEDS_A_QUIET_MACHINE]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        failed = [
+            name for name, passed in zip(together, pool.map(passes, together), strict=True) if not passed
+        ]
+    failed += [name for name in names if name in NEEDS_A_QUIET_MACHINE and not passes(name)]
     sys.exit(f"failed: {', '.join(failed)}" if failed else 0)
 
 

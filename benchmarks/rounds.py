@@ -5,6 +5,7 @@ Usage: python -m benchmarks.rounds [--rounds N] [--rendered N] [--clips DIR] [--
 
 import argparse
 import pickle
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -12,18 +13,28 @@ from pathlib import Path
 import cv2
 
 from benchmarks.noise import by_layout, describe, measure_filmed, measure_rendered
-from benchmarks.trials import GAMES, Tally, score, stage, umpire_record
+from benchmarks.trials import GAMES, Heard, Tally, score, stage, umpire_record
 from companion.devices.video import VideoFile
 from companion.frames import Frame
 from companion.rules.game import Layout
 from companion.rules.record import read_record
+from companion.sim.art.decks import SANS, SLAB, Deck
 from companion.sim.noise import Noise, Timed, add_noise
+from companion.sim.scene import Scene
 from companion.table.evidence import read_again
 from companion.table.table import Table
+from companion.umpire.follower import ReadAgain
 from companion.vision.recogniser import Recogniser
 
-FIRST_SEED = 100_000  # tests and tuning use seeds below 1,000
-FIRST_NOISY_SEED = 200_000
+FIRST_SEED = 300_000  # tests and tuning use lower seeds
+FIRST_NOISY_SEED = 400_000
+# Makes that the simulator does not otherwise use, so that nothing was tuned on them.
+DECKS = (
+    Deck(SANS, 6.4, 10.2, (96, 44, 112), "rosettes", paper=(243, 241, 232), red=(190, 40, 52)),
+    Deck(SLAB, 7.4, 10.8, (28, 96, 120), "stripes", four_corners=True, black=(36, 36, 44)),
+    Deck(SANS, 9.4, 13.8, (150, 34, 38), "lattice", paper=(236, 231, 214), red=(206, 52, 40)),
+    Deck(SLAB, 5.6, 8.6, (58, 84, 52), "lattice", paper=(249, 248, 246), red=(180, 24, 46)),
+)
 ROUNDS_A_MATCH = 2
 IGNORING_SHARE = 0.1
 COLUMNS = (
@@ -33,10 +44,11 @@ COLUMNS = (
     "events right",
     "scored right",
     "false fouls",
+    "false alarms",
     "fouls caught",
     "questions",
 )
-TARGETS = "target", "", "", "99.5%", "95%", "0", "95%", "1"
+TARGETS = "target", "", "", "99.5%", "95%", "0", "", "95%", "1"
 
 
 def main() -> None:
@@ -82,10 +94,12 @@ def _rendered(
     for side in (False, True):
         tally = Tally()
         for seed in range(FIRST_SEED + side, FIRST_SEED + rounds, 2):
-            scene = stage(game, seed, rounds=1, side=side)
+            scene = stage(
+                game, seed, rounds=1, side=side, deck=DECKS[(seed + GAMES.index(game)) % len(DECKS)]
+            )
             gestures = _cached(cache, f"{game}-{seed}", partial(_follow, scene.camera(), recogniser))
             measure_rendered(noises[scene.header.game.layout], scene, gestures)
-            tally.add(score(scene, umpire_record(scene, gestures, partial(read_again, recogniser))))
+            tally.add(_try(scene, gestures, partial(read_again, recogniser)))
         _report(game, "rendered, side" if side else "rendered, above", tally)
 
 
@@ -94,7 +108,16 @@ def _noisy(game: str, noises: dict[Layout, Noise], rounds: int, *, ignored: bool
     for seed in range(FIRST_NOISY_SEED, FIRST_NOISY_SEED + rounds // ROUNDS_A_MATCH):
         scene = stage(game, seed, rounds=ROUNDS_A_MATCH, side=bool(seed % 2), ignored=ignored)
         gestures = add_noise(scene.gestures(), noises[scene.header.game.layout], seed)
-        tally.add(score(scene, umpire_record(scene, gestures)))
+        tally.add(_try(scene, gestures))
+    return tally
+
+
+def _try(scene: Scene, gestures: list[Timed], again: ReadAgain | None = None) -> Tally:
+    heard = Heard()
+    tally = score(scene, umpire_record(scene, gestures, again, heard), heard)
+    for fault in tally.faults:
+        if fault.startswith("false"):
+            print(f"  seed {scene.setting.staging.seed}: {fault}")
     return tally
 
 
@@ -125,9 +148,14 @@ def _cached(folder: Path | None, name: str, follow: Callable[[], list[Timed]]) -
 
 def _report(game: str, how: str, tally: Tally) -> None:
     if tally.rounds:
-        shares = f"{tally.events_right / tally.events:.1%}", f"{tally.scored_right / tally.rounds:.1%}"
-        fouls = str(tally.false_fouls), f"{tally.fouls_caught} of {tally.fouls}"
+        shares = f"{tally.events_right / tally.events:.2%}", f"{tally.scored_right / tally.rounds:.1%}"
+        fouls = str(tally.false_fouls), str(tally.false_alarms), f"{tally.fouls_caught} of {tally.fouls}"
         _print_row((game, how, str(tally.rounds), *shares, *fouls, f"{tally.questions / tally.rounds:.2f}"))
+    if tally.missed:
+        print(
+            "  not caught:",
+            ", ".join(f"{kind} {count}" for kind, count in Counter(tally.missed).most_common()),
+        )
 
 
 def _print_row(cells: Iterable[str]) -> None:

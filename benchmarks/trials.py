@@ -12,11 +12,13 @@ from companion.rules.events import PENALTY_SLOT, Event
 from companion.rules.header import Header, make_header
 from companion.rules.match import Match
 from companion.rules.record import read_record
+from companion.sim.art.decks import Deck
 from companion.sim.players.play import cheats_of, events_of, play_match
 from companion.sim.scene import Scene, enact
 from companion.sim.setting import Mess, Staging
 from companion.umpire.follower import ReadAgain
 from companion.umpire.umpire import Umpire
+from companion.umpire.view import View
 
 GAMES = ("kazhuta", "gulam-chor", "dutch", "kabloosh")
 HOUSE_RULES = {
@@ -29,12 +31,13 @@ ASKED_ABOUT = ("peek", "swap", "trade", "call")  # a foul in one of these is onl
 SIDE_TILT = (20.0, 35.0)  # degrees
 TICK_SECONDS = 0.5
 SAME_TIME_SECONDS = 6.0
+TOLD_SECONDS = 15.0  # after a round's last move, and before the next round's first
 _ANY_ORDER = ("pair", "peek", "show")
 _NOT_MOVES = ("call", "round", "play-on", "lost-track")
 
 
 def stage(
-    game: str, seed: int, *, rounds: int, side: bool, ignored: bool = False, deck: str | None = None
+    game: str, seed: int, *, rounds: int, side: bool, ignored: bool = False, deck: Deck | None = None
 ) -> Scene:
     """A messy match of three to six players, with a foul planted in half of its rounds."""
     chance = Random(f"{game} {seed}")
@@ -48,8 +51,25 @@ def stage(
     return enact(header, events_of(play_match(header, seed, cheats, ignored=ignored)), staging)
 
 
+@dataclass
+class Heard:
+    """The fouls that the table was told of as it played, even if the record later dropped them."""
+
+    fouls: dict[tuple[int, str, int], float] = field(default_factory=dict)  # when, by event, kind and seat
+
+    def listen(self, view: View, time: float) -> None:
+        for foul in view.match.fouls if view.match else ():
+            self.fouls.setdefault((foul.event, foul.kind, foul.seat), time)
+
+    def between(self, start: float, end: float) -> set[tuple[str, int]]:
+        return {(kind, seat) for (_, kind, seat), time in self.fouls.items() if start <= time < end}
+
+
 def umpire_record(
-    scene: Scene, gestures: Iterable[tuple[float, Gesture]], read_again: ReadAgain | None = None
+    scene: Scene,
+    gestures: Iterable[tuple[float, Gesture]],
+    read_again: ReadAgain | None = None,
+    heard: Heard | None = None,
 ) -> str:
     """Each gesture comes with the time at which it is reported. Nobody presses a button, but for a call."""
     umpire = Umpire(read_again=read_again, attended=False)
@@ -59,6 +79,8 @@ def umpire_record(
     for time, what in sorted([*ticks, *gestures, *calls], key=lambda timed: timed[0]):
         if what is None:
             umpire.tick(time)
+            if heard:
+                heard.listen(umpire.view, time)
         elif isinstance(what, int):
             umpire.tick(time)
             with suppress(CompanionError):  # the last round's end may have been missed
@@ -78,7 +100,9 @@ class Tally:
     fouls: int = 0
     fouls_caught: int = 0
     false_fouls: int = 0
+    false_alarms: int = 0  # false fouls that were announced, and then withdrawn with no press
     questions: int = 0
+    missed: list[str] = field(default_factory=list)  # the kind of each foul that was not caught
     faults: list[str] = field(default_factory=list)
 
     def add(self, other: "Tally") -> None:
@@ -102,13 +126,17 @@ class _Ruled:
         return min(times), max(times)
 
 
-def score(scene: Scene, record: str) -> Tally:
+def score(scene: Scene, record: str, heard: Heard | None = None) -> Tally:
     tally = Tally()
     seen = list(_rounds(scene.header, read_record(record).events))
     for truth in _rounds(scene.header, scene.events):
         start, end = truth.span
         parts = [part for part in seen if part.span[0] <= end and part.span[1] >= start]
         tally.add(_score_round(truth, parts))
+        known = {*truth.fouls, *(foul for part in parts for foul in part.fouls)}
+        for foul in heard.between(start, end + TOLD_SECONDS) - known if heard else ():
+            tally.false_alarms += 1
+            tally.faults.append(f"false alarm {foul}")
     return tally
 
 
@@ -131,6 +159,7 @@ def _score_round(truth: _Ruled, parts: Sequence[_Ruled]) -> Tally:
     for foul in truth.fouls:
         found = called if foul in called else asked if foul in asked else None
         if found is None:
+            tally.missed.append(foul[0])
             tally.faults.append(f"missed {foul}")
         else:
             found.remove(foul)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from random import Random
 
+from companion.sim.art.decks import Deck
 from companion.sim.lens import Lens
 
 Colour = tuple[int, int, int]  # red, green, blue
@@ -61,7 +62,7 @@ class Staging:
     mess: Mess = Mess.NONE
     tilt: float = 0.0  # degrees off vertical
     deal: bool = True  # false starts the camera once the first deal is done
-    deck: str | None = None
+    deck: str | Deck | None = None
     surface: str | None = None
     size: tuple[int, int] = HD
     fps: float = 30.0

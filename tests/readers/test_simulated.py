@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.noise import measure_rendered
-from benchmarks.trials import GAMES, score, stage, umpire_record
+from benchmarks.trials import GAMES, Heard, score, stage, umpire_record
 from companion.sim.noise import Noise, Outcome, add_noise
 
 
@@ -43,3 +43,9 @@ def test_noise_that_is_added_is_measured_again():
     assert sum(face is not None and face.card == "unread" for face in faces) / len(faces) == pytest.approx(
         0.25, abs=0.1
     )
+
+
+def test_a_foul_that_was_announced_counts_even_if_the_record_drops_it():
+    scene = stage("gulam-chor", seed=2, rounds=1, side=False)
+    heard = Heard({(1, "withheld-pair", 0): scene.events[0].time})
+    assert score(scene, scene.record, heard).false_alarms == 1

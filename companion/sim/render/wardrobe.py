@@ -21,7 +21,8 @@ class Wardrobe:
         random = Random(f"wardrobe {setting.staging.seed}")
         deck, surface = random.choice(list(DECKS)), random.choice(list(SURFACES))
         self.surface = setting.staging.surface or surface
-        self._deck = DECKS[setting.staging.deck or deck]
+        chosen = setting.staging.deck or deck
+        self._deck = DECKS[chosen] if isinstance(chosen, str) else chosen
         self._people = setting.people
         self._scale = scale * CARD_OVERSAMPLING
         self.card = cache(self._card)
