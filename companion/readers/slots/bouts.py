@@ -57,7 +57,7 @@ def handled_in(bout: Sequence[Touch], seat: int, *, may_swap: bool, looks: int) 
         yield from _from_stops(stops, may_swap)
     while changes:
         first = changes.pop(0)
-        second = _exchanged_with(first, changes, may_swap)
+        second = _exchanged_with(first, changes, stops, may_swap)
         if second and not may_swap and looks > 1 and _is_bare(first) and _is_bare(second):
             second = None  # one in each hand
         if second:
@@ -91,13 +91,15 @@ def _is_jostled(touch: Touch, changes: Sequence[Touch]) -> bool:
     )
 
 
-def _exchanged_with(first: Touch, changes: Sequence[Touch], may_swap: bool) -> Touch | None:
+def _exchanged_with(
+    first: Touch, changes: Sequence[Touch], stops: Sequence[Touch], may_swap: bool
+) -> Touch | None:
     """While one slot is bare the other changes. If neither was seen bare, one soon follows the other."""
     for other in changes:
-        gap = other.seconds_from(first)
-        unbared = not (_is_bare(first) or _is_bare(other))
-        if other.spot is not first.spot and gap < (
-            SAME_VISIT_SECONDS if unbared or may_swap else TIMING_SECONDS
+        went_there = any(stop.spot is other.spot and stop.seconds_from(first) < 0 for stop in stops)
+        loosely = may_swap or not (_is_bare(first) or _is_bare(other)) or (went_there and not _is_bare(other))
+        if other.spot is not first.spot and other.seconds_from(first) < (
+            SAME_VISIT_SECONDS if loosely else TIMING_SECONDS
         ):
             return other
     return None
@@ -133,8 +135,11 @@ def _from_stops(stops: Sequence[Touch], may_swap: bool) -> Iterator[Handled]:
         other = max(others, key=lambda stop: (stop not in near, stop.seconds))
         if longest.seconds > GRASP_SECONDS:
             yield _handled(other, longest, clear=len(path) > 1 and any(stop.took for stop in stops))
-    elif len(near) > 1 and sum(stop.seconds for stop in near) > LOOK_SECONDS:
-        yield _handled(longest, *near, clear=any(stop.took for stop in near), spots=1)
+    else:
+        look, took = _handled(longest, *near, clear=False, spots=1), any(stop.took for stop in near)
+        lingered = len(near) > 1 and look.end - look.start > LOOK_SECONDS
+        if lingered or took:
+            yield replace(look, clear=lingered and took)
 
 
 def _is_near(one: Touch, other: Touch) -> bool:

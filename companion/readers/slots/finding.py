@@ -133,20 +133,22 @@ def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Mapping[int, int
     choices = {card.id: seating.nearest_first(card.pose.centre, list(sizes))[:2] for card in cards}
     hands = {seat: [card for card in cards if choices[card.id][0] == seat] for seat in sizes}
 
-    def cost(seat: int, hand: Sequence[Lying]) -> float:
-        return _untidiness(hand, sizes[seat])
+    def tidied(card: Lying) -> bool:
+        """Give it to the neighbour, alone or in exchange for one of theirs, if that is better."""
+        here, there = choices[card.id]
+        before = _untidiness(hands[here], sizes[here]) + _untidiness(hands[there], sizes[there])
+        for other in (None, *(each for each in hands[there] if here in choices[each.id])):
+            mine = [each for each in (*hands[here], other) if each and each is not card]
+            theirs = [each for each in (*hands[there], card) if each is not other]
+            if _untidiness(mine, sizes[here]) + _untidiness(theirs, sizes[there]) < before - 1e-9:
+                hands[here], hands[there] = mine, theirs
+                for each in filter(None, (card, other)):
+                    choices[each.id].reverse()
+                return True
+        return False
 
-    moved = True
-    while moved:
-        moved = False
-        for card in cards:
-            here, there = choices[card.id]
-            without, joined = [each for each in hands[here] if each is not card], [*hands[there], card]
-            if (
-                cost(here, without) + cost(there, joined)
-                < cost(here, hands[here]) + cost(there, hands[there]) - 1e-9
-            ):
-                hands[here], hands[there], choices[card.id], moved = without, joined, [there, here], True
+    while [card for card in cards if tidied(card)]:
+        pass
     return hands
 
 

@@ -58,7 +58,7 @@ class Handling:
         return [touch for touch in left if not any(map(touch.by, playing))]
 
     def _judge(self, bout: list[Touch]) -> Reports:
-        if len(bout) == 1 and bout[0].deed is Deed.FINGERED and bout[0].seconds < STILL_SECONDS:
+        if len(bout) == 1 and bout[0].deed is Deed.FINGERED and not bout[0].took:
             return
         if any(touch.deed is Deed.LIFTED for touch in bout):
             yield from self.turns.went_on(bout[0].time)

@@ -85,7 +85,7 @@ class Lifts:
 
     def penalty_landed(self, seat: int) -> None:
         """So the snap that it is for has gone back, though it was not seen to."""
-        top = self.pile.top
+        top = self.pile.top if self.pile.top in self.pile.throws[-1:] else None
         move = self.turns.move_of(top) if top else None
         if (
             top

@@ -15,7 +15,7 @@ from companion.rules.events import PENALTY_SLOT, SLOTS
 DEALING_SECONDS = 1.0  # a stop at the deck this close to a dealt card's landing is the dealer's
 LOOKING_SECONDS = 4.0  # a slot that has been bare for less is still a slot
 TRADERS = 2
-GATHERED_SHARE = 0.25  # with no more of its cards left in their places, a round has been cleared away
+GATHERED_SHARE = 0.25  # with fewer of its cards left in their places, a round has been cleared away
 
 
 class SlotsReader(Reader):
@@ -175,4 +175,5 @@ class SlotsReader(Reader):
             shown = sum(map(len, round_.shown.values()))
             return sum(spot.face is not None for spot in spots) < shown / 2 or not left
         no_pile = not any(card.face_up for card in self._cards)
-        return self.match.started and no_pile and bool(spots) and left <= len(spots) * GATHERED_SHARE
+        due = sum(len(slots) for slots in round_.hands.slots.values())
+        return self.match.started and no_pile and bool(spots) and left < due * GATHERED_SHARE

@@ -1,5 +1,6 @@
 """Bring the record into line with the latest story, and say what became of its fouls."""
 
+import math
 from collections.abc import Generator, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,13 +11,14 @@ from companion.readers.slots.board import Board
 from companion.readers.slots.pile import Throw
 from companion.readers.slots.script import Line
 from companion.rules.events import Event
+from companion.rules.rulings import Foul
 
 IGNORED_SECONDS = 2.5  # a refused card that is covered sooner may still be fished out
 _STARTS = ("draw", "take")
 
 
 class _Written(NamedTuple):
-    at: int | None
+    at: int | None  # none if it is not in the record
     line: Line
 
 
@@ -43,13 +45,7 @@ class Scribe:
         wanted = {line.key: line for line in lines}
         for key, (at, old) in reversed(list(self._open.items())):
             line = wanted.get(key)
-            borne_out = (
-                line is not None
-                and (old.hunch or old.lapsed)
-                and not (line.hunch or line.lapsed)
-                and not self.reader.event_at(at)
-            )
-            if line is None or line.event.time != old.event.time or borne_out:
+            if line is None or line.event.time != old.event.time or (at is None and line != old):
                 del self._open[key]
                 yield from self.reader.withdraw(at)
         for line in lines:
@@ -62,15 +58,21 @@ class Scribe:
                 at = written.at
                 if line.event != written.line.event:
                     yield from self.reader.revise(at, line.event, line.evidence)
-            self._open[line.key], self._seats[at] = _Written(at, line), line.event.seat
+            self._seats[at] = line.event.seat
             if isinstance(line.key, Throw):
                 line.key.at = at
             yield from self._settle(at, line, written.line if written else None)
+            if self._is_needless(at, line):
+                yield from self.reader.withdraw(at)
+                at = None
+            self._open[line.key] = _Written(at, line)
 
     def _add(self, line: Line) -> Generator[Report, None, int | None]:
         event, round_ = line.event, self.board.round
         if line.inferred and round_.holder == event.seat:
             return None  # drawn before this reader began to watch
+        if line.faint and self._left_lying(math.inf):
+            return None  # too little to show that the table has gone on
         if not (line.hunch or line.undone):
             yield from self._play_on_before(event)
             if not round_.drawn and event.verb in ("up", *_STARTS):
@@ -103,13 +105,17 @@ class Scribe:
             yield PutRight(raised)
             if suspected and at is not None and event.seat_sure and event.verb in _STARTS:
                 yield Revised(at, event)  # the umpire doubts a turn foul until it is seen to be put right
-        stands = not self.reader.foul_at(at) and not self._was_refused(at, event)
-        if (stands and (line.undone or line.hunch)) or (line.lapsed and (foul or suspected)):
-            yield from self.reader.withdraw(at)
+        elif foul and foul.reminder and self.board.round.caller is not None and not line.hunch:
+            # The call may have been pressed late, and so have been put a lap too early.
+            yield from self.reader.revise(at, replace(event, seat_sure=False))
 
-    def _was_refused(self, at: int | None, event: Event) -> bool:
-        """A snap can go back with no foul."""
-        return event.verb == "snap" and all(card.at != at for card in self.board.round.pile.cards)
+    def _is_needless(self, at: int | None, line: Line) -> bool:
+        """A move that was undone, or never borne out, is written only for the sake of its ruling."""
+        foul = self.reader.foul_at(at)
+        if line.lapsed and (foul or self.reader.suspected_at(at)):
+            return True
+        refused = line.event.verb == "snap" and all(card.at != at for card in self.board.round.pile.cards)
+        return (line.undone or line.hunch) and not (foul or refused)
 
     def _play_on_before(self, event: Event) -> Reports:
         """The table has gone on to this, and left the moves that were refused as they were."""
@@ -126,9 +132,16 @@ class Scribe:
             foul = self.reader.foul_at(refusal.at)
             if foul and refusal.followed_through and refusal.skipped is None:
                 yield PlayedOn(foul)
-        for at, line in list(self._open.values()):
-            foul = self.reader.foul_at(at)
-            left = isinstance(line.key, Throw) and not line.undone and time - line.key.face.time > seconds
-            if foul and foul.refused and left:
+        for foul in self._left_lying(time - seconds):
+            if self.reader.foul_at(foul.at):  # an earlier one may have explained it
                 self.board.pay_penalty(foul.seat)
                 yield PlayedOn(foul)
+
+    def _left_lying(self, since: float) -> list[Foul]:
+        """The fouls of refused cards that have been on the pile since then."""
+        lying = (
+            self.reader.foul_at(at)
+            for at, line in self._open.values()
+            if isinstance(line.key, Throw) and not line.undone and line.key.face.time < since
+        )
+        return [foul for foul in lying if foul and foul.refused]

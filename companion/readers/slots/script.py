@@ -27,6 +27,7 @@ class Line:
     evidence: Evidence | None = None
     undone: bool = False  # the table was seen to take it back
     hunch: bool = False  # worth writing only as a reminder of whose turn it is
+    faint: bool = False  # a hand stopped at the deck, and no card was seen to go with it
     inferred: bool = False  # from the discard that followed it
     lapsed: bool = False  # nothing came of it, so it is no foul
 
@@ -49,7 +50,9 @@ class Script:
         for seat, start in self._story.waiting:
             if start.sign is Sign.CLEAR or not self._ended:
                 line = self._start(seat, start, since, sure=len(start.seats) == 1)
-                lines.setdefault(start, replace(line, lapsed=self._has_lapsed(start)))
+                lines.setdefault(
+                    start, replace(line, faint=start.sign is not Sign.CLEAR, lapsed=self._has_lapsed(start))
+                )
         strays = list(self._strays([start for start in self._starts if start not in lines]))
         return sorted([*lines.values(), *strays], key=lambda line: line.event.time or 0.0)
 
@@ -160,21 +163,22 @@ class Script:
         """A card drawn out of turn is a foul once it is seen to go back, and until then a hunch."""
         throws = [move.throw for move in self._story.moves]
         latest = max((throw.face.time for throw in throws), default=self._before.since)
-        between_turns = self._story.begun and not self._story.waiting
-        for start in spare:
+        ready = [start for start in spare if self.board.reader.now >= start.ready]
+        for start in ready if self._story.begun else ():
             if start.sign is not Sign.CLEAR or len(start.seats) > 1 or start.time < self._before.since:
                 continue
             if any(move.role is Role.UP and start.time < move.throw.face.time for move in self._story.moves):
                 continue
             event = Event(start.verb, start.seats[0], time=start.time)
-            if start.verb == "draw" and any(_puts_back(start, later, throws) for later in spare):
+            if start.verb == "draw" and any(_puts_back(start, later, throws) for later in ready):
                 yield Line(start, event, undone=True)
-            elif between_turns and start.time > latest and self.board.reader.now >= start.ready:
+            elif start.time > latest and not self._story.waiting:
                 yield Line(start, event, hunch=True, lapsed=self._has_lapsed(start))
 
 
 def _puts_back(drawn: Start, later: Start, throws: Sequence[Throw]) -> bool:
     """The same player comes back to the deck, with no card played meanwhile."""
-    same = later.verb == "draw" and later.seats[0] == drawn.seats[0] and drawn.seconds > GRASP_SECONDS
+    same = later.verb == "draw" and later.seats[0] == drawn.seats[0]
+    carried = drawn.seconds > GRASP_SECONDS and later.sign is not Sign.CLEAR
     idle = not any(drawn.time - SHORTEST_TURN_SECONDS / 2 < throw.face.time < later.time for throw in throws)
-    return same and idle and ONE_REACH_SECONDS < later.time - drawn.time < PUT_BACK_SECONDS
+    return same and carried and idle and ONE_REACH_SECONDS < later.time - drawn.time < PUT_BACK_SECONDS
