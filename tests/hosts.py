@@ -96,6 +96,8 @@ class AtTheButtons(Host):
 
     def call(self, seat):
         self.tap("Call")  # and nobody looks to see whom the box took for the caller
+        if self.box.offers("Back"):  # it has lost the turn, and asks
+            self.choose(next(each.name for each in self.box.match.round.seats if each.seat == seat))
 
     def join(self, name):
         self.tap("Menu", then=["Someone joins"])

@@ -26,7 +26,7 @@ SEED = 1
 SHUFFLE_S, TEA_S, GAP_S, SPOKEN_LAG_S = 30.0, 600.0, 10.0, 0.3
 KNOCK, KNOCKED_S = (0.15, 0.06), 3.0
 IDS_A_SCENE = 10_000
-MOST_PRESSES = {"misdeal": 3, "tea": 3, "misread": 4, "dispute": 4, "latecomer": 5, "calls": 5}
+MOST_PRESSES = {"misdeal": 3, "tea": 3, "misread": 4, "dispute": 4, "latecomer": 5, "calls": 7}
 MOST_PRESSES |= {"camera": 4, "knock": 2, "plug": 5}
 
 

@@ -79,6 +79,8 @@ def _decode(data: bytes, source: str) -> str:
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
+        if encoding == "utf-8" and b"\0" in data:
+            raise RecordError(source, None, "this is not a text file") from None
         line = data[: error.start].count(b"\n") + 1
         raise RecordError(source, line, "this is not UTF-8 or UTF-16 text: save it as UTF-8") from None
     if "\0" in text:

@@ -71,8 +71,10 @@ def _match_view(watch: Watch, preferences: Preferences) -> MatchView:
 def likely_callers(sheet: Sheet) -> tuple[int, ...]:
     """Whoever is on turn, and whoever has just finished one: first, while the call may still be theirs."""
     view = sheet.match.view()
-    if "call" not in sheet.header.game.moves or view.caller is not None or view.turn is None:
+    if "call" not in sheet.header.game.moves or view.caller is not None or view.phase == "showing":
         return ()
+    if view.turn is None:  # as after a gap, when it may be anyone
+        return sheet.match.round.seated
     finished = [line.event.seat for line in sheet.moves if line.event.verb in _TURN_ENDINGS][-1:]
     still_may = [seat for seat in finished if not sheet.match.preview(Event("call", seat)).fouls]
     return tuple(dict.fromkeys(seat for seat in (*still_may, view.turn, *finished) if seat is not None))

@@ -155,3 +155,8 @@ companion.main(["referee", sys.argv[1]], standalone_mode=False)
 sys.exit(" ".join({"cv2", "numpy"} & set(sys.modules)) or 0)"""
         run = subprocess.run([sys.executable, "-c", script, night], capture_output=True, text=True)
         assert (run.returncode, run.stderr) == (0, "") and "Scores" in run.stdout
+
+
+def test_a_picture_is_not_taken_for_text_in_another_encoding():
+    with pytest.raises(RecordError, match="not a text file"):
+        read_record(b"\xff\xd8\xff\xe0\x00\x10JFIF\x00")

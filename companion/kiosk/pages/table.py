@@ -162,6 +162,10 @@ def _due_key(session: Session, match: MatchView) -> Key | None:
 
 def _spoken_key(session: Session, match: MatchView) -> Key | None:
     """The moves that the camera cannot see."""
+    if match.callers and match.started and match.round.turn is None:
+        call, names = partial(session.closer, session.umpire.desk.call), match.round.seats
+        items = [Item(seat.name, call(seat.seat)) for seat in names]
+        return Key("Call", session.opener(choose, "", "Who called?", items))
     if match.callers and match.started:
         return Key("Call", partial(session.umpire.desk.call, match.callers[0], guessed=True))
     if match.may_draw and match.round.giver is not None:
