@@ -62,7 +62,11 @@ class Laid:
 
 @dataclass(frozen=True, slots=True)
 class Moved:
-    """A card lies a little way from where it lay, the same way up. A back that goes far is `Removed`."""
+    """A card lies a little way from where it lay, the same way up.
+
+    A back may be another one, exchanged under the hand or dealt on top. One that goes far, or whose place
+    shows bare meanwhile, is `Removed`.
+    """
 
     time: float
     card: Lying

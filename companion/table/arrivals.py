@@ -1,6 +1,6 @@
 """Time each new card, find its arm, and add it to the layout."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from companion.cards import Card
@@ -23,9 +23,17 @@ from companion.table.visits import Visits
 
 _RACE_S = 1.2
 _REPLAY_S = 0.15
-_HELD_S = 2.5
+_HELD_S = 1.5
 _ONE_MOVE_S = 0.3
 _REPLAY_SHOTS = 6
+
+
+@dataclass(slots=True)
+class _Held:
+    quad: Quad
+    when: When
+    culprit: Blame
+    seen_at: float
 
 
 class Arrivals:
@@ -34,16 +42,18 @@ class Arrivals:
         self._visits, self._teller = visits, teller
         self.pile = Pile()
         self._last_face: tuple[Landing, Blame | None] | None = None
-        self._held: dict[Card | None, tuple[Quad, When, Blame]] = {}
+        self._held: dict[Card | None, _Held] = {}
 
     def note_held(self, seen: Found) -> None:
         """A new card with fingers still on it. Another hand may push it before it has been seen clear."""
         now = self._scene.now.time
-        self._held = {name: held for name, held in self._held.items() if now - held[1].time < _HELD_S}
-        if seen.reading and seen.reading.sure and seen.name not in self._held:
+        self._held = {name: held for name, held in self._held.items() if now - held.seen_at < _HELD_S}
+        if seen.name in self._held:
+            self._held[seen.name].seen_at = now
+        elif seen.reading and seen.reading.sure:
             timing = self._when_landed(seen, [])
             if culprit := blame(self._visits.recent, seen.quad, timing):
-                self._held[seen.name] = seen.quad, timing, culprit
+                self._held[seen.name] = _Held(seen.quad, timing, culprit, now)
 
     def record(self, came: list[Found], full: Shot) -> list[Gesture]:
         now = Glimpse(self._scene.now, full)
@@ -86,12 +96,11 @@ class Arrivals:
         """A card does not pass from one player's hand to another's, so the later arm only pushed it."""
         if not culprit or landing.way or landing.seen.name not in self._held:
             return landing, culprit
-        quad, timing, first = self._held.pop(landing.seen.name)
-        pushed = (
-            _ONE_MOVE_S < landing.when.time - timing.time < _HELD_S and quad.away_from(landing.seen.quad) < 1
-        )
-        if pushed and are_two_arms(first.visit.entry, culprit.visit.entry, quad):
-            return replace(landing, when=timing), first
+        held, quad = self._held.pop(landing.seen.name), landing.seen.quad
+        later = held.when.time + _ONE_MOVE_S < landing.when.time < held.seen_at + _HELD_S
+        other_arm = are_two_arms(held.culprit.visit.entry, culprit.visit.entry, quad)
+        if later and other_arm and quad.away_from(held.quad) < 1:
+            return replace(landing, when=held.when), held.culprit
         return landing, culprit
 
     def _were_two_arms(self, pile: Quad, timing: When) -> bool:

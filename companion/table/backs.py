@@ -15,7 +15,7 @@ from companion.table.timing import When
 # Distances are in card lengths, and shares are of a card's area.
 _STIRRED = 0.08
 _NEGLIGIBLE = 0.02
-_SETTLED_S = 0.08
+_SETTLED_S = 0.05  # sooner than a patch, whose outline is less exact
 _PORTRAITS_S = 0.2
 _QUICKEST_HAND_S = 0.25
 _AFTER_A_BUMP_S = 0.5
@@ -76,6 +76,7 @@ class Backs:
                 around = mask_of([card.quad.grown(_RING[1])], unclear) & scene.in_view
                 if count(around) > card.quad.area and share(unclear, around) < _NEGLIGIBLE:
                     self._watch(card, small)
+                    card.read_at = scene.now.time
 
     def _watch(self, card: Placed, small: Shot) -> None:
         picture = self._scene.now.picture

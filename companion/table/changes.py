@@ -202,10 +202,11 @@ class Explanation:
 
     def _is_a_double(self, seen: Found) -> bool:
         """Of two cards in view with one name, the one that shows less is the likelier misread."""
+        known = [other for other, card in self.same.items() if card.name == seen.name or not seen.is_certain]
         return any(
             other.reading and seen.reading and other.reading.card == seen.reading.card
             for other in self._found
-            if other is not seen and (other in self.same or len(other.marks) > len(seen.marks))
+            if other is not seen and (other in known or len(other.marks) > len(seen.marks))
         )
 
     def _is_under_old(self, seen: Found) -> bool:

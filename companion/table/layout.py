@@ -24,7 +24,7 @@ class Placed:
     marks: tuple[Mark, ...]
     beneath: tuple[Box, Image]  # the table as it looked before this card came
     reported: bool = True
-    read_at: float = 0.0  # when its indices were last looked for
+    read_at: float = 0.0  # when it was last seen clear, and a face was read
 
     @property
     def name(self) -> Card | None:

@@ -44,7 +44,6 @@ _BY_THE_EDGE = 1.6
 _JOINED = 0.2  # the most of its outline that a settled patch may share with what still moves
 _JOINED_AT_LAST = 1.5
 _SMALLEST_CARD_PX = 6
-_RUNS_ON = 0.15  # of an outline; with more, it is only a piece of something
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -61,6 +60,7 @@ class Patches:
         self._unseen = np.full_like(scene.moving, 255)
         self._unjudged = self._unseen.copy()
         self._retries: list[float] = []
+        self._judged: list[tuple[float, Mask]] = []
 
     def reconsider(self, area: Mask) -> None:
         self._unseen |= area
@@ -86,6 +86,8 @@ class Patches:
         for contour in contours(widened(scene.now.changed, _GAP * card_px)):
             if cv2.contourArea(contour) >= _SPECK * card_px**2 and depth_of(contour, fresh) > _RIM * card_px:
                 for patch in self._within(filled([contour], fresh), fresh, stale, card_px):
+                    if self._was_just_judged(patch):
+                        continue
                     self._unseen &= ~patch.area
                     if patch.overdue:
                         self._unjudged &= ~patch.area
@@ -117,6 +119,17 @@ class Patches:
                 unsettled = self._scene.now.changed | ~self._scene.still_for(2 * _SETTLED_S)
                 if count(area & unsettled) < 2 * _SPECK * card.quad.length**2:
                     yield card, Patch(area, True, False, card.quad.area)
+
+    def _was_just_judged(self, patch: Patch) -> bool:
+        """A hand that works beside a held card would have it looked at in every frame."""
+        if patch.free or not patch.overdue:
+            return False
+        now = self._scene.now.time
+        self._judged = [(time, area) for time, area in self._judged if now - time < _GAP_S]
+        if any(share(area, patch.area) > 0.5 for _, area in self._judged):
+            return True
+        self._judged.append((now, patch.area))
+        return False
 
     def _within(self, body: Mask, fresh: Mask, stale: Mask, card_px: float) -> Iterator[Patch]:
         scene = self._scene
@@ -211,8 +224,6 @@ def has_left(scene: Scene, area: Mask) -> bool:
     box = box_of(area, 3)
     body = despeckled(despeckled(cut(solid(scene, area), box)))
     edge = widened(body, 1) & ~narrowed(body, 1) & cut(scene.still_for(_SETTLED_S) & ~scene.rim, box)
-    if share(cut(scene.now.changed & ~area, box), edge) > _RUNS_ON:
-        return False
     now, before = (
         sum(
             cv2.mean(cv2.morphologyEx(cut(picture, box), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), edge)

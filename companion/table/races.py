@@ -1,23 +1,19 @@
 """Cards that land on one pile before the hands leave: replay the pile, and follow each card in by name."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
-
-import cv2
 
 from companion.cards import Card
-from companion.table.found import Found, Mark, same_pose
+from companion.table.found import Found, same_pose
 from companion.table.landings import Landing, in_landing_order
 from companion.table.layout import Layout
 from companion.table.pile import Glimpse, Pile
 from companion.table.scene import Scene
-from companion.table.shapes import Image, Quad, alignment, box_of, count, cut, differs, mask_of, share
-from companion.table.shots import Shot
+from companion.table.shapes import Quad, alignment, box_of, count, cut, differs, mask_of, share
 from companion.table.sight import Sight
+from companion.table.stopwatch import AT_REST, LUNGE_S, Sighted, Stopwatch
 from companion.table.timing import When
 
 # Distances are in card lengths, and shares are of a card's area.
@@ -26,53 +22,47 @@ _READS_BEFORE = 12
 _CLOSE_READS = 6  # of one picture after another, once a card has been seen on its way
 _READS_AFTER = 4
 _DIFFERENT = 0.04
-_AT_REST = 0.12
 _OVER_THE_PILE = 1.0
 _ON_ITS_WAY = 0.22
 _FAR_OUT = 0.5
 _WITHIN_A_LUNGE = 1.5
-_LUNGE_S = 0.15
 _SLIVER = 0.02
-_INDEX_PX = (14, 24)
-_SAME_INDEX = 0.8  # correlation
-
-
-class _Step(NamedTuple):
-    glimpse: Glimpse
-    seen: Found
 
 
 class Replay:
     def __init__(self, scene: Scene, sight: Sight, layout: Layout, pile: Pile) -> None:
         self._scene, self._sight, self._pile = scene, sight, pile
+        self._stopwatch = Stopwatch(scene, pile)
         self._heap = mask_of([card.quad for card in layout.cards if card.face_up], scene.table)
         self._old = {card.name for card in layout.cards}
-        self._paths: dict[Card | None, list[_Step]] = defaultdict(list)  # latest first
+        self._paths: dict[Card | None, list[Sighted]] = defaultdict(list)  # latest first
 
     def race(self, landings: Sequence[Landing]) -> list[Landing]:
         """From the new cards as they show now, all those that landed, in order."""
         top = landings[-1]
-        self._read_back(top.seen.quad, self._timed(top.seen, top.glimpse, top.when, []))
+        self._read_back(top.seen.quad, self._stopwatch.timed(top.seen, top.glimpse, top.when, []))
         names = {landing.seen.name for landing in landings}
-        shown = in_landing_order([self._followed(landing) for landing in landings])
+        shown = in_landing_order([self._followed(landing, landings) for landing in landings])
         covered = [self._covered(path, shown) for name, path in self._paths.items() if name not in names]
         found = [landing for landing in covered if landing]
+        if len([one for one in (*found, *shown) if self._was_surely_read(one)]) > 1:
+            found = [one for one in found if self._was_surely_read(one)]  # the race has its two cards
         unread = [one for one in shown[:-1] if found and not one.seen.name]
         return in_landing_order([one for one in (*found, *shown) if one not in unread])
 
     def swept(self, heap: Quad, gone: When) -> list[Landing]:
         """The card, if any, that lay still on the heap for a moment and did not go back the way it came."""
-        for glimpse in reversed(self._pile.between(gone.since - _LUNGE_S, gone.time, _READS_BEFORE)):
+        for glimpse in reversed(self._pile.between(gone.since - LUNGE_S, gone.time, _READS_BEFORE)):
             for seen in self._new_cards(glimpse):
-                self._paths[seen.name].append(_Step(glimpse, seen))
+                self._paths[seen.name].append(Sighted(glimpse, seen))
         for path in self._paths.values():
             for n, (later, step) in enumerate(pairwise(path)):
                 rest = step.seen.quad
-                if rest.away_from(later.seen.quad) < _AT_REST / 2 and rest.away_from(heap) < _WITHIN_A_LUNGE:
+                if rest.away_from(later.seen.quad) < AT_REST / 2 and rest.away_from(heap) < _WITHIN_A_LUNGE:
                     way, onwards = _way(path[n:], rest), _way(path[:n], rest)
                     if way and not (onwards and alignment(way, onwards) > 0.7):
                         rough = When(gone.since, step.glimpse.time, 0.0)
-                        timing = self._timed(step.seen, step.glimpse, rough, path[n:])
+                        timing = self._stopwatch.timed(step.seen, step.glimpse, rough, path[n:])
                         return [Landing(_unproved(step.seen), timing, step.glimpse, rest, way)]
         return []
 
@@ -83,7 +73,7 @@ class Replay:
             if position >= len(glimpses):
                 return
             for seen in self._new_cards(glimpses[position]):
-                self._paths[seen.name].append(_Step(glimpses[position], seen))
+                self._paths[seen.name].append(Sighted(glimpses[position], seen))
             reaches = [abs(_way(path, top) or 0) / top.length for path in self._paths.values()]
             if len(reaches) > 1 and min(reaches) > _FAR_OUT:
                 return
@@ -108,20 +98,43 @@ class Replay:
             c for c in cards if c.name not in self._old and share(changed, mask_of([c.quad], changed)) > 0.15
         ]
 
-    def _followed(self, landing: Landing) -> Landing:
+    def _was_surely_read(self, landing: Landing) -> bool:
+        sights = landing.seen, *(step.seen for step in self._paths.get(landing.seen.name, ()))
+        return any(seen.marks and seen.marks[0].reading.sure for seen in sights)
+
+    def _clearest(self, path: Sequence[Sighted]) -> Sighted:
+        """It may have to be read again, so no other card's index should be in its picture."""
+
+        def merit(step: Sighted) -> tuple[bool, bool, int, float]:
+            others = [
+                s.seen for p in self._paths.values() if p is not path for s in p if s.glimpse is step.glimpse
+            ]
+            alone = not any(step.seen.quad.holds(m.centre, 1.15) for other in others for m in other.marks)
+            best = step.seen.marks[0].reading
+            return best.sure, alone, min(2, len(step.seen.marks)), best.confidence
+
+        return max(path, key=merit)
+
+    def _followed(self, landing: Landing, together: Sequence[Landing]) -> Landing:
         """A card that still shows. One that is partly covered is pictured from before it was."""
         path, rest = self._paths.get(landing.seen.name, []), landing.seen.quad
-        settled = [step for step in path if step.seen.quad.away_from(rest) < _AT_REST]
+        settled = [step for step in path if step.seen.quad.away_from(rest) < AT_REST]
         glimpse, seen = (
             settled[-1] if settled and len(landing.seen.marks) < 2 else (landing.glimpse, landing.seen)
         )
-        landing = replace(landing, when=self._timed(seen, glimpse, landing.when, path), way=_way(path, rest))
-        clearest = _clearest(path) if path and len(landing.seen.marks) < 2 else None
+        landing = replace(
+            landing, when=self._stopwatch.timed(seen, glimpse, landing.when, path), way=_way(path, rest)
+        )
+        others = [mark for other in together if other.seen is not landing.seen for mark in other.seen.marks]
+        crowded = landing.seen is not together[-1].seen and any(
+            rest.holds(mark.centre, 1.15) for mark in others
+        )
+        clearest = self._clearest(path) if path and (crowded or len(landing.seen.marks) < 2) else None
         if clearest and clearest.seen.marks[0].reading.sure:
             return replace(landing, glimpse=clearest.glimpse, pictured=clearest.seen.quad)
         return landing
 
-    def _covered(self, path: list[_Step], shown: Sequence[Landing]) -> Landing | None:
+    def _covered(self, path: list[Sighted], shown: Sequence[Landing]) -> Landing | None:
         """A card that came to the pile, was not seen to go away, and is not there to be seen now."""
         (glimpse, last), top = path[0], shown[-1]
         away = top.seen.quad.away_from(last.quad)
@@ -131,15 +144,17 @@ class Replay:
         if away > _OVER_THE_PILE and not proved:
             return None
         if away < _ON_ITS_WAY * 1.5:
-            rest, timing = last.quad, self._timed(last, glimpse, top.when, path)
+            rest, timing = last.quad, self._stopwatch.timed(last, glimpse, top.when, path)
         else:
             rest = last.quad.shifted(top.seen.quad.centre - last.quad.centre)
-            timing = self._between(path, rest, min(top.when.time, glimpse.time + _LUNGE_S), top.when.since)
-        best = _clearest(path)
+            timing = self._stopwatch.between(
+                path, rest, min(top.when.time, glimpse.time + LUNGE_S), top.when.since
+            )
+        best = self._clearest(path)
         seen = replace(best.seen if proved else _unproved(best.seen), quad=rest)
         return Landing(seen, timing, best.glimpse, best.seen.quad, _way(path, rest), covered=True)
 
-    def _is_a_misread(self, path: Sequence[_Step], shown: Sequence[Landing]) -> bool:
+    def _is_a_misread(self, path: Sequence[Sighted], shown: Sequence[Landing]) -> bool:
         """Blur can give one card two names: the one that is seen less goes."""
         if not any(step.seen.marks[0].reading.sure for step in path) and len(path) < 3:
             return True
@@ -154,7 +169,7 @@ class Replay:
         beside = any(step.glimpse is glimpse for one in shown for step in self._paths.get(one.seen.name, ()))
         return len(path) == 1 and not beside and any(same_pose(seen.quad, one.seen.quad) for one in shown)
 
-    def _takes_turns(self, path: Sequence[_Step], shown: Landing) -> bool:
+    def _takes_turns(self, path: Sequence[Sighted], shown: Landing) -> bool:
         """Whether both names came the same way, and were never seen apart."""
         way = _way(path, shown.seen.quad)
         if not way or not shown.way or alignment(way, shown.way) < 0.9:
@@ -180,52 +195,8 @@ class Replay:
         )
         return count(mask_of([top.grown(0.4)], known) & ~known & scene.now.changed) > _SLIVER * top.area
 
-    def _timed(self, seen: Found, glimpse: Glimpse, rough: When, path: Sequence[_Step]) -> When:
-        """Hands can hide most of a card long after it has landed, but one index is enough to time it."""
-        stayed = [n + 1 for n, pair in enumerate(pairwise(path)) if _stayed(*pair, seen.quad)]
-        settled = stayed + [
-            n for n, step in enumerate(path) if step.seen.quad.away_from(seen.quad) < _AT_REST
-        ]
-        coming = path[max(settled, default=-1) + 1 :]
-        start = coming[0].glimpse.time + 1e-3 if coming else rough.since
-        found = [self._first_sight(mark, glimpse, start, rough.since) for mark in seen.marks]
-        at_rest = min((time for time in found if time is not None), default=math.inf)
-        if at_rest > rough.time + rough.slack + _LUNGE_S / 2:
-            at_rest = rough.time + rough.slack
-        at_rest = min([at_rest, *(path[n].glimpse.time for n in stayed)])
-        return self._between(coming, seen.quad, at_rest, rough.since)
 
-    def _first_sight(self, mark: Mark, glimpse: Glimpse, start: float, since: float) -> float | None:
-        """When this index was first just here. The card beneath may have much the same one in that place."""
-        index, before = _index(glimpse.shot, mark), self._pile.between(since - _LUNGE_S, since)[:1]
-        needed = max([_SAME_INDEX, *((1 + _likeness(_index(one.shot, mark), index)) / 2 for one in before)])
-        earlier = self._pile.between(start, glimpse.time)
-        return next((one.time for one in earlier if _likeness(_index(one.shot, mark), index) >= needed), None)
-
-    def _between(self, coming: Sequence[_Step], rest: Quad, at_rest: float, since: float) -> When:
-        """When a card landed that was last seen on its way in these steps, and lay still by `at_rest`."""
-        times = [moment.time for moment in self._scene.history]
-        earliest = max((time for time in times if time < at_rest - 1e-3), default=at_rest)
-        if coming:
-            earliest, at_rest = coming[0].glimpse.time, max(at_rest, coming[0].glimpse.time)
-            latest = earliest + _LUNGE_S
-            if len(coming) > 1:
-                left, before = (step.seen.quad.away_from(rest) for step in coming[:2])
-                if before > left:  # it may be slowing to a stop, which would take twice as long
-                    latest = min(
-                        latest, earliest + 2 * left * (earliest - coming[1].glimpse.time) / (before - left)
-                    )
-            at_rest = min(at_rest, min((time for time in times if time >= latest - 1e-3), default=at_rest))
-        return When(min(since, earliest), (earliest + at_rest) / 2, (at_rest - earliest) / 2)
-
-
-def _stayed(later: _Step, earlier: _Step, rest: Quad) -> bool:
-    """From the side, one index misplaces its card a little, but it does so alike each time."""
-    quad = earlier.seen.quad
-    return quad.away_from(later.seen.quad) < _AT_REST / 3 and quad.away_from(rest) < 2.5 * _AT_REST
-
-
-def _way(path: Sequence[_Step], rest: Quad) -> complex | None:
+def _way(path: Sequence[Sighted], rest: Quad) -> complex | None:
     furthest = max((step.seen.quad.centre - rest.centre for step in path), key=abs, default=0j)
     return furthest if abs(furthest) > _ON_ITS_WAY * rest.length else None
 
@@ -233,18 +204,3 @@ def _way(path: Sequence[_Step], rest: Quad) -> complex | None:
 def _unproved(seen: Found) -> Found:
     """However well it was read, it was not seen to be let go of, so no foul may rest on it."""
     return replace(seen, marks=tuple(replace(m, reading=replace(m.reading, sure=False)) for m in seen.marks))
-
-
-def _clearest(path: Sequence[_Step]) -> _Step:
-    return max(path, key=lambda step: step.seen.marks[0].merit)
-
-
-def _index(shot: Shot, mark: Mark) -> Image:
-    patch = shot.squared(
-        Quad(mark.centre, mark.up * mark.length * 0.6, mark.up * mark.length * 0.35j), _INDEX_PX
-    )
-    return cv2.blur(patch[..., 1], (3, 3))
-
-
-def _likeness(one: Image, other: Image) -> float:
-    return float(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0])

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from companion.vision.recogniser import Recogniser
 
 _TIDY_S = 0.25
+_OVER_CARDS = 0.4  # of a patch
 _LASTING_S = 2.5
 _SECOND_LOOKS = ((0.3, 1.1), (1.0, 0.9), (2.5, None))  # seconds after a doubtful reading, and the zoom
 
@@ -137,7 +138,10 @@ class Table:
         explanation = Explanation(scene, layout, patch, found)
         told, grip = self._keeper.record(explanation, self._shots(frame)[1]), explanation.grip
         self._waiting = self._waiting & ~patch.area | grip.waiting
-        vacated = not grip.done and has_left(scene, patch.area)
+        # An arm has fewer edges than the cards under it, and so can seem to be something that has left.
+        known = mask_of([card.quad for card in layout.cards if card.face_up or card.read_at], scene.table)
+        over_cards = not patch.free and share(known, patch.area) > _OVER_CARDS
+        vacated = not (grip.done or over_cards) and has_left(scene, patch.area)
         scene.adopt(patch.area & ~self._waiting if vacated else grip.understood)
         fresh = [change.seen.quad for change in grip.done if change.seen]
         if faces := [
