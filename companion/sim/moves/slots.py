@@ -92,9 +92,10 @@ class Slots:
             self.cards[taker] |= given[owner]
             if hand.held:
                 hand.put(*(self.pose(taker, slot) for slot in given[owner]))
+        traded = max(hand.time for hand in hands.values())
         for hand in hands.values():
             hand.leave()
-        return hands[partner].time
+        return traded
 
     def show(self, seat: int, cards: Sequence[Card]) -> float:
         """Turn a hand over in place, slot by slot. The next player may not wait for the end of it."""
