@@ -225,3 +225,22 @@ def test_no_slot_is_taken_for_a_deck_that_was_not_seen():
     felt.lay(1, "5D", PILE)
     show_all(felt)
     assert dict(felt.match.result.totals) == {0: 10, 1: 6, 2: 30}
+
+
+def test_a_hand_that_is_picked_up_at_the_showdown_is_not_scored_as_empty():
+    felt = begin(players=3)
+    felt.lift(felt.arm(3), *(felt.slots[3, slot] for slot in range(1, 5)))
+    felt.wait(10)
+    felt.show(1, "AS 2S 3S 4S")
+    felt.show(2, "AH 2H 3H KH")
+    assert not felt.match.result.finished
+
+
+def test_a_draw_after_a_jack_that_was_missed_is_no_foul():
+    felt = begin("kabloosh")
+    felt.wait(3)
+    turn(felt, 1, "9H")
+    felt.wait(3)
+    turn(felt, 2, "2C")
+    assert felt.fouls == []
+    assert "p1? draw; p1 discard 9H; p2 draw" in felt.lines

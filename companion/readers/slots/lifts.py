@@ -52,6 +52,7 @@ class Lifts:
             return
         throw, removed = lift.throw, lift.removed
         if len(removed.cards) > 2 or (len(removed.cards) > 1 and self.board.round.deck <= LOW_DECK_CARDS):
+            self._forget_reaches(removed.arm, removed.time)
             yield from self._reshuffle(removed.time)
         elif throw and self._goes_back(throw, lift):
             for each in (self.pile.find(card.id) for card in removed.cards):
@@ -70,8 +71,17 @@ class Lifts:
         """A deck where the last ran out was made of the discards, though they were not seen to go."""
         yield from self.judge()
         self.turns.starts.passed_by(laid.arm, laid.time)
+        self._forget_reaches(laid.arm, laid.time)
         if self.board.round.deck <= LOW_DECK_CARDS / 2:
             yield from self._reshuffle(laid.time)
+
+    def _forget_reaches(self, arm: Arm | None, time: float) -> None:
+        """A hand that gathers the discards or lays a deck is not drawing."""
+        starts = self.turns.starts
+        own = (start for start in starts if arm and start.arm and start.arm.id == arm.id)
+        starts.forget(
+            *(start for start in own if start.verb == "draw" and abs(start.time - time) < TAKE_SECONDS)
+        )
 
     def _reshuffle(self, time: float) -> Reports:
         if self.board.round.deck <= LOW_DECK_CARDS:
@@ -109,6 +119,8 @@ class Lifts:
         if move.role is Role.NOTHING:
             return not may_take or move.seat == by[0]
         own = move.seat in by[:2] or (by[0] in throw.seats and move.role is Role.SNAP and not throw.sources)
+        if own and move.start and move.start.taken and move.start.taken.card == throw.face.card:
+            return True
         if self.is_refused(throw):  # anyone may hand it back
             return own or (move.role is Role.SNAP and not may_take)
         if self.reader.suspected_at(throw.at):

@@ -17,6 +17,7 @@ OUT_OF_TURN = 5.5
 WRONG_DEALER = 2.5
 OTHER_ARM = 1.0  # of two seats that an arm may belong to, the second
 UNSEEN_LIFT = 3.0
+PUT_BACK = -1.0  # a card that is taken out of turn is likelier to go back than to stay
 START = {Sign.CLEAR: 0.0, Sign.LIKELY: 1.5, Sign.FAINT: 3.0}
 
 _NO_START, _NO_START_AGAIN = 4.5, 2.0
@@ -68,9 +69,9 @@ def of_snap(story: Story, landing: Landing, seat: int, *, holding: bool) -> floa
 def of_nothing(landing: Landing) -> float:
     """The face was never played: it was uncovered, held over the pile, or made up."""
     throw = landing.throw
-    unsure = not throw.face.reading.certain or (landing.taken_back and not landing.emptied)
+    unsure = throw.unwatched or not throw.face.reading.certain or (landing.taken_back and not landing.emptied)
     flat = _UNCOVERED if throw.repeat else _MADE_UP_UNSURE if unsure else _MADE_UP
-    return flat + UNSEEN_LIFT * bool(landing.emptied)
+    return flat + UNSEEN_LIFT * (bool(landing.emptied) and not throw.unwatched)
 
 
 def of_idle(starts: Iterable[Start]) -> float:

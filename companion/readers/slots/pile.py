@@ -8,6 +8,8 @@ from companion.gestures import Arm
 from companion.readers.faces import Face
 from companion.readers.slots.touches import Touch
 
+UNWATCHED_SECONDS = 0.5
+
 
 @dataclass(eq=False)
 class Throw:
@@ -28,6 +30,11 @@ class Throw:
     sources: dict[int, Touch] = field(default_factory=dict)  # by seat, what shows the slot that it came from
     seat: int | None = None  # as it is now understood
     at: int | None = None
+
+    @property
+    def unwatched(self) -> bool:
+        """It was found when the view cleared, and may be an old card that had been missed."""
+        return self.arm is None and self.slack > UNWATCHED_SECONDS
 
     def renumber(self, face: Face) -> None:
         """The same card has been seen afresh."""

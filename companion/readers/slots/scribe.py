@@ -105,9 +105,13 @@ class Scribe:
             yield PutRight(raised)
             if suspected and at is not None and event.seat_sure and event.verb in _STARTS:
                 yield Revised(at, event)  # the umpire doubts a turn foul until it is seen to be put right
-        elif foul and foul.reminder and self.board.round.caller is not None and not line.hunch:
-            # The call may have been pressed late, and so have been put a lap too early.
+        elif foul and foul.reminder and not line.hunch and self._may_be_due(foul.seat):
             yield from self.reader.revise(at, replace(event, seat_sure=False))
+
+    def _may_be_due(self, seat: int) -> bool:
+        """A call that was pressed late may be put a lap too early, and a jack that was missed earns draws."""
+        round_ = self.board.round
+        return round_.caller is not None or round_.may_draw_again(seat) is not None
 
     def _is_needless(self, at: int | None, line: Line) -> bool:
         """A move that was undone, or never borne out, is written only for the sake of its ruling."""

@@ -1,5 +1,6 @@
 """The lines of the record that a story comes to, and which of them are sure enough to rest a foul on."""
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -84,7 +85,8 @@ class Script:
         """Nothing was seen that could have been the turn that was due."""
         start = move.start
         others = (s for s in self._starts if since < s.time < move.throw.face.time and s.sign is Sign.CLEAR)
-        return start is not None and start.sign is not Sign.FAINT and all(other is start for other in others)
+        seen = start is not None and start.sign is not Sign.FAINT and all(other is start for other in others)
+        return seen and all(self._margin(each, role=True) >= SURE_MARGIN for each in self._earlier(move))
 
     def _thrown(self, move: Move) -> Iterator[Line]:
         throw, face = move.throw, move.throw.face
@@ -107,18 +109,25 @@ class Script:
         contested = throw.raced and bool(self.board.round.options.get("first-snap-only"))
         clear = self._margin(move, role=True) >= SNAP_MARGIN
         if throw.fits and not contested:
-            sure = self._is_sure_of_seat(move) and not (throw.veiled or self._lies_on_doubtful(move))
+            sure = self._is_sure_of_seat(move)
         else:
-            sure = emptied and clear and not (throw.raced or throw.veiled)
+            sure = emptied and clear and not throw.raced
+        sure &= not (throw.veiled or throw.unwatched or self._lies_on_doubtful(move))
         sure |= throw.taken_back and (emptied or clear)
         sure &= throw.fits or not self._may_lie_on_unseen(move)
         return Event("snap", move.seat, (throw.face.reading,), slot, seat_sure=sure, time=throw.face.time)
 
     def _lies_on_doubtful(self, move: Move) -> bool:
-        """The card that it matches may not be on the pile as the rules have it."""
-        earlier = self._story.moves[: self._story.moves.index(move)]
-        under = next((m for m in reversed(earlier) if m.role is not Role.SNAP), None)
-        return under is not None and (under.role in (Role.NOTHING, Role.RETURN) or not under.in_order)
+        """The cards beneath it may not be on the pile as the rules have them."""
+        for under in reversed(self._earlier(move)):
+            if under.throw.unwatched or under.role in (Role.NOTHING, Role.RETURN) or not under.in_order:
+                return True
+            if under.role is not Role.SNAP and under.throw.lying:
+                break
+        return False
+
+    def _earlier(self, move: Move) -> tuple[Move, ...]:
+        return self._story.moves[: self._story.moves.index(move)]
 
     def _may_lie_on_unseen(self, move: Move) -> bool:
         """Another player had a card in hand, and was never seen to discard it."""
@@ -144,6 +153,9 @@ class Script:
             slot = self.board.slot_name(source.spot if source else None)
             sure = sure and slot != PENALTY_SLOT
             return Event("replace", move.seat, (face.reading,), slot, seat_sure=sure, time=face.time)
+        sure &= not (
+            thrown_back and source and source.deed is Deed.LIFTED
+        )  # it may have been kept, and snapped
         return Event("discard", move.seat, (face.reading,), seat_sure=sure, time=face.time)
 
     def _is_sure_of_seat(self, move: Move) -> bool:
@@ -164,10 +176,9 @@ class Script:
         throws = [move.throw for move in self._story.moves]
         latest = max((throw.face.time for throw in throws), default=self._before.since)
         ready = [start for start in spare if self.board.reader.now >= start.ready]
-        for start in ready if self._story.begun else ():
-            if start.sign is not Sign.CLEAR or len(start.seats) > 1 or start.time < self._before.since:
-                continue
-            if any(move.role is Role.UP and start.time < move.throw.face.time for move in self._story.moves):
+        began = self._before.since if self._before.begun else throws[0].face.time if throws else math.inf
+        for start in ready:
+            if start.sign is not Sign.CLEAR or len(start.seats) > 1 or start.time < began:
                 continue
             event = Event(start.verb, start.seats[0], time=start.time)
             if start.verb == "draw" and any(_puts_back(start, later, throws) for later in ready):

@@ -77,7 +77,7 @@ class Showdown:
             for seat in list(self._shows):
                 yield from self.reader.withdraw(self._shows.pop(seat))
             return
-        for seat in dict.fromkeys(spot.seat for spot in self._faces):
+        for seat in dict.fromkeys([*self._noticed, *self.board.round.seated]):
             hand = self._hand(seat)
             if event := self._as_show(seat, hand, now):
                 yield from self._report(seat, event, hand)
@@ -137,15 +137,20 @@ class Showdown:
         size, fresh = self.board.round.hands.size(seat), self._fresh(self._of(seat).values())
         turned = sum(not spot.loose and face in fresh for spot, face in self._of(seat).items())
         hidden = max(len(self._unseen(seat)) - (len(faces) - turned), 0)
-        if size is None:  # a back that nobody went to turn was lifted unseen, and is not there
-            stopped = {
-                touch.spot for touch in self.board.touches if touch.last > self._began() - OVERLAP_SECONDS
-            }
+        if size is None or not faces:  # a back that nobody went to turn may have been lifted unseen
+            since = self._began() - OVERLAP_SECONDS
+            stopped = {touch.spot for touch in self.board.touches if touch.last > since}
             hidden = min(hidden, len(stopped.intersection(self._unseen(seat))))
+        if not faces and (not hidden or size == 0):
+            return None
         counted = size is not None and len(faces) >= size
         if not fresh and now - max(self._noticed.values()) < GIVE_UP_SECONDS:
             return None
-        if (hidden or not counted) and seat not in self._shows and now - self._noticed[seat] < QUIET_SECONDS:
+        if (
+            (hidden or not counted)
+            and seat not in self._shows
+            and now - self._noticed.get(seat, 0.0) < QUIET_SECONDS
+        ):
             return None
         missing = 0
         if hidden and not counted:
@@ -178,7 +183,9 @@ class Showdown:
             if seat in self._shows or self._fresh(self._of(seat).values()):
                 continue
             size, unseen = round_.hands.size(seat), self._unseen(seat)
-            empty = size in (0, None) or bool(self.board.layout.hand(seat))
+            empty = size in (0, None) or (
+                size == 1 and bool(self.board.layout.hand(seat))
+            )  # a snap was missed
             if not empty or (unseen and not (size == 0 and rested > QUIET_SECONDS)):
                 continue
             following = round_.seated[round_.seated.index(seat) + 1 :]

@@ -54,8 +54,8 @@ class Storyteller:
         move = Move(throw, Role.TURN, seat, start, unfinished, order <= odds.UNSEEN_DISCARD * len(unfinished))
         if start and start.taken and start.taken.card and start.taken.card == throw.face.card:
             # Its taker picks it up again, unless it was taken out of turn.
-            unseen = move.in_order and not landing.taken_back
-            returned = story.then(move._replace(role=Role.RETURN), odds.UNSEEN_LIFT * unseen)
+            cost = odds.UNSEEN_LIFT * (not landing.taken_back) if move.in_order else order + odds.PUT_BACK
+            returned = story.then(move._replace(role=Role.RETURN), cost)
             yield returned if move.in_order else returned._replace(used=story.used | {start})
         used = {each for each in (start, *(begun for _, begun in unfinished)) if each}
         idle = {
