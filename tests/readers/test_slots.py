@@ -41,7 +41,9 @@ def test_a_take_goes_into_a_slot(felt):
 
 
 def test_a_discard_shows_a_draw_that_was_not_seen(felt):
+    felt.wait(1)
     felt.lay(2, "8C", PILE)
+    felt.wait(1)
     felt.throw(3, 1, "2C", refill=True)
     assert since_opening(felt) == "p2 draw; p2 discard 8C; p3 draw; p3 replace 1 2C"
 

@@ -244,3 +244,14 @@ def test_a_draw_after_a_jack_that_was_missed_is_no_foul():
     turn(felt, 2, "2C")
     assert felt.fouls == []
     assert "p1? draw; p1 discard 9H; p2 draw" in felt.lines
+
+
+def test_a_short_hand_takes_nothing_from_its_neighbours_when_the_table_is_found_again():
+    felt = begin()
+    for slot, text in enumerate(["5S", "5C", "5H"], 1):
+        felt.throw(2, slot, text)
+    felt.umpire.follow_afresh()
+    turn(felt, 2, "8C")
+    for seat, hand in enumerate(["AS 2S 3S 4S", "AH", "6C 7C 9C 10C", "AD 2D 3D 4D"], 1):
+        felt.show(seat, hand)
+    assert dict(felt.match.result.totals) == {0: 10, 1: 1, 2: 32, 3: 10}

@@ -4,6 +4,7 @@ import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, median
+from typing import TypeAlias
 
 from companion.frames import Point
 from companion.gestures import Arm, Lying
@@ -24,9 +25,13 @@ from companion.rules.events import PENALTY_SLOT, SLOTS, UNSEEN_SLOT
 
 MISCOUNT_COST = 4.0  # a hand one card off its size is as odd as a card this far astray, squared
 NO_DECK_COST = 1.0
+FACE_IN_HAND_COST = 4.0
+UNCOUNTED_GAIN = 3.0  # that it takes to move a card between hands whose sizes are not known
 DECKS_TRIED = 4  # the backs that lie nearest to the middle
 DEALT_SHARE = 0.75
 BEHIND_HAND_LENGTHS = 6.0  # from a player's slots back to the shoulder
+
+Sizes: TypeAlias = Mapping[int, int | None]  # how many cards each seat should have, where that is known
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +50,10 @@ class SeatedBehind(Seating):
         return Seating.of_arm(self, arm, seated, max(scale, card_length))
 
 
-def find_layout(
-    cards: Iterable[Lying], seating: Seating, sizes: Mapping[int, int], penalised: Container[int]
-) -> Layout:
-    """`sizes` says how many cards each seat should have, and `penalised` who should have a penalty card."""
+def find_layout(cards: Iterable[Lying], seating: Seating, sizes: Sizes, penalised: Container[int]) -> Layout:
+    """`penalised` says who should have a penalty card."""
     cards = _one_a_place(list(cards))
-    if len(cards) > sum(sizes.values()) * DEALT_SHARE:
+    if len(cards) > sum(1 if size is None else size for size in sizes.values()) * DEALT_SHARE:
         centre = _centre(cards)
         reach = median(math.dist(card.pose.centre, centre) for card in cards) * DECK_SHARE
         cards = [
@@ -83,6 +86,8 @@ def find_layout(
         untidy = sum(_untidiness(hand, sizes[seat]) for seat, hand in hands.items()) + (
             0 if deck else NO_DECK_COST
         )
+        faces = sum(card.face_up for card in outer)
+        untidy += FACE_IN_HAND_COST * min(faces, len(outer) - faces)
         return untidy, Layout(
             deck.pose if deck else None, discards[-1].pose if discards else None, spots, middle
         )
@@ -114,21 +119,22 @@ def _middle(cards: Sequence[Lying], deck: Lying | None, reach: float) -> Point:
     return _centre([c for c in cards if c.face_up and math.dist(c.pose.centre, centre) < reach] or cards)
 
 
-def _is_stray(card: Lying, cards: Sequence[Lying], sizes: Mapping[int, int]) -> bool:
+def _is_stray(card: Lying, cards: Sequence[Lying], sizes: Sizes) -> bool:
     """A phone or a coaster can pass for a back, but lies apart from every hand."""
     alone = all(
         other is card or lengths_between(card.pose, other.pose.centre) > BESIDE_HAND for other in cards
     )
-    return alone and min(sizes.values()) > 1
+    return alone and all((size or 0) > 1 for size in sizes.values())
 
 
-def _untidiness(hand: Sequence[Lying], size: int) -> float:
+def _untidiness(hand: Sequence[Lying], size: int | None) -> float:
     centre = _centre(hand) if hand else (0.0, 0.0)
     spread = sum(lengths_between(card.pose, centre) ** 2 for card in hand)
-    return spread + MISCOUNT_COST * (len(hand) - size) ** 2
+    miscount = max(len(hand) - len(SLOTS), 0) if size is None else len(hand) - size
+    return spread + MISCOUNT_COST * miscount**2
 
 
-def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Mapping[int, int]) -> dict[int, list[Lying]]:
+def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Sizes) -> dict[int, list[Lying]]:
     """Each card goes to the seat that it lies towards, unless the neighbour's hand is tidier with it."""
     choices = {card.id: seating.nearest_first(card.pose.centre, list(sizes))[:2] for card in cards}
     hands = {seat: [card for card in cards if choices[card.id][0] == seat] for seat in sizes}
@@ -137,10 +143,11 @@ def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Mapping[int, int
         """Give it to the neighbour, alone or in exchange for one of theirs, if that is better."""
         here, there = choices[card.id]
         before = _untidiness(hands[here], sizes[here]) + _untidiness(hands[there], sizes[there])
+        before -= UNCOUNTED_GAIN if None in (sizes[here], sizes[there]) else 1e-9
         for other in (None, *(each for each in hands[there] if here in choices[each.id])):
             mine = [each for each in (*hands[here], other) if each and each is not card]
             theirs = [each for each in (*hands[there], card) if each is not other]
-            if _untidiness(mine, sizes[here]) + _untidiness(theirs, sizes[there]) < before - 1e-9:
+            if _untidiness(mine, sizes[here]) + _untidiness(theirs, sizes[there]) < before:
                 hands[here], hands[there] = mine, theirs
                 for each in filter(None, (card, other)):
                     choices[each.id].reverse()

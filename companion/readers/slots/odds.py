@@ -49,7 +49,7 @@ def of_turn(story: Story, landing: Landing, move: Move) -> float:
     """But for its place in the order of play."""
     no_start = _NO_START_AGAIN if story.drew_unseen else _NO_START
     start = START[move.start.sign] if move.start else no_start
-    too_soon = story.turns and landing.throw.face.time - story.since < SHORTEST_TURN_SECONDS / 2
+    too_soon = story.turns and landing.throw.face.time - story.since < SHORTEST_TURN_SECONDS
     start += _TOO_SOON * (too_soon and start > 0)
     return start + _of_slot_in_a_turn(landing, move.seat) + _RETRACTED * landing.taken_back
 

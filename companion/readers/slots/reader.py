@@ -50,7 +50,7 @@ class SlotsReader(Reader):
 
     def _find_layout(self) -> None:
         board, round_ = self._board, self._board.round
-        sizes = {seat: round_.hands.size(seat) or len(SLOTS) for seat in round_.seated}
+        sizes = {seat: round_.hands.size(seat) for seat in round_.seated}
         penalised = [seat for seat, cards in round_.hands.penalties.items() if cards]
         away = [
             Lying(-1 - number, touch.spot.pose, face_up=False)
