@@ -1,6 +1,6 @@
 """For a reader that may change its mind: it says what the round's lines should be, and this makes them so."""
 
-from collections.abc import Generator, Hashable, Iterator, Sequence
+from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -11,6 +11,8 @@ from companion.rules.events import Event
 from companion.rules.rulings import Foul
 
 Sequel: TypeAlias = Literal["put right", "played on"]
+
+LATE_PRESS_SECONDS = 3.0  # a player's press may follow the move that it led to
 
 
 class Entry(NamedTuple):
@@ -51,6 +53,7 @@ class FairCopy:
         self._reader = reader
         self._written: dict[Hashable, _Written] = {}
         self._struck_out: set[Hashable] = set()
+        self._refused: set[Hashable] = set()  # by the umpire
         self._record: dict[int, Event] = {}  # as it was last seen
         self._rulings: object = None
 
@@ -86,6 +89,9 @@ class FairCopy:
         self._written.pop(key, None)
         self._struck_out.add(key)
 
+    def was_refused(self, key: Hashable) -> bool:
+        return key in self._refused
+
     def adopt(self, key: Hashable, at: int) -> None:
         """A person's line stands for the entry with this key."""
         self._written[key] = _Written(at, None)
@@ -102,8 +108,7 @@ class FairCopy:
             if entry.key in self._struck_out:
                 continue
             if entry.key not in self._written:
-                later = (self._written.get(other.key) for other in entries[done:])
-                before = next((written.at for written in later if written), None)
+                before = self._line_after(entry, entries[: done - 1], entries[done:])
                 if before is None and self._reader.match.result.finished:
                     if not past_the_end:
                         done -= 1
@@ -130,6 +135,21 @@ class FairCopy:
         self._settle()
         return True
 
+    def _line_after(self, entry: Entry, earlier: Sequence[Entry], later: Sequence[Entry]) -> int | None:
+        """A line that is written late still goes ahead of those that others have added since."""
+        previous, following = self._first_written(reversed(earlier)), self._first_written(later)
+        found, passed = following, following is None
+        for at, event in reversed(self._reader.match.events):
+            if at == previous:
+                break
+            if passed and _came_after(event, entry.event, later[0].event if later else None):
+                found = at
+            passed = passed or at == following
+        return found
+
+    def _first_written(self, entries: Iterable[Entry]) -> int | None:
+        return next((self._written[entry.key].at for entry in entries if entry.key in self._written), None)
+
     def _settle(self) -> None:
         self._record, self._rulings = dict(self._reader.match.events), self._rulings_now()
 
@@ -142,6 +162,8 @@ class FairCopy:
             if written and written.entry and places[written.at] > latest:
                 if written.marked == "played on" and entry.sequel == "put right":
                     continue
+                if self._has_moved_up(entry, written.entry, places[written.at]):
+                    continue
                 kept.add(entry.key)
                 latest = places[written.at]
         for key, written in reversed([*self._written.items()]):
@@ -149,10 +171,16 @@ class FairCopy:
                 del self._written[key]
                 yield from self._reader.withdraw(written.at)
 
+    def _has_moved_up(self, entry: Entry, was: Entry, place: int) -> bool:
+        """Whether it is now thought to have happened before the line above it."""
+        time, above = entry.event.time or 0.0, self._reader.match.events[place - 1][1].time or 0.0
+        return place > 0 and time < min(was.event.time or 0.0, above)
+
     def _add(self, entry: Entry, before: int | None) -> Reports:
         evidence = evidence_of(*entry.faces, other_seat=entry.other_seat)
         at = yield from self._reader.say(entry.event, evidence, before)
-        if at is None:  # the umpire would not have it
+        if at is None:
+            self._refused.add(entry.key)
             self.give_up(entry.key)
         else:
             self._written[entry.key] = _Written(at, entry, self._reader.foul_at(at))
@@ -178,3 +206,10 @@ class FairCopy:
         if foul and foul.refused:
             written.marked = sequel
             yield PutRight(foul) if sequel == "put right" else PlayedOn(foul)
+
+
+def _came_after(other: Event, move: Event, next_move: Event | None) -> bool:
+    if other.verb == "round" or other.time is None or move.time is None:
+        return False
+    just_after = other.seat == move.seat and not (next_move and (next_move.time or 0.0) < other.time)
+    return other.time > move.time + (LATE_PRESS_SECONDS if just_after else 0.0)

@@ -17,6 +17,13 @@ def lay_pairs(felt, pairs):
             felt.lay(number % 3 + 1, text)
 
 
+def lay_at_once(felt, seat, cards, place=0j):
+    arm = felt.arm(seat)
+    laid = [felt.put(arm, text, place + 0.03 * n) for n, text in enumerate(cards.split())]
+    felt.leave(arm)
+    return laid
+
+
 def test_players_may_lay_their_pairs_at_once_and_a_card_at_a_time(felt):
     felt.play("1 AS, 2 3H, 1 4D, 2 3C, 1 AH, 1 4C")
     assert felt.lines == "p2 pair 3H 3C; p1 pair AS AH; p1 pair 4D 4C"
@@ -106,9 +113,111 @@ def test_the_last_card_ends_the_round_after_a_gap_that_hid_many_pairs(felt):
 
 
 def test_a_pair_that_a_person_corrected_stays_so(felt):
-    felt.play("1 AS, 1 2H")
+    lay_at_once(felt, 1, "AS 2H")
     felt.wait(3)
     misread = felt.umpire.view.match.events[-1]
     felt.umpire.desk.change_card(misread.id, misread.version, Card.parse("AH"), 1)
     felt.play("2 2H, 2 2D")
     assert felt.lines == "p1 pair AS AH; p2 pair 2H 2D"
+
+
+def test_several_pairs_may_be_spread_in_one_movement_in_front_of_their_player(felt):
+    lay_at_once(felt, 1, "AS AH 2S 2H 3D 3C", 0.45 * felt.towards(1))
+    assert felt.lines == "p1 pair AS AH; p1 pair 2S 2H; p1 pair 3D 3C"
+
+
+def test_a_hand_that_dips_into_view_lays_no_pair(felt):
+    arm = felt.arm(1)
+    fan = [felt.put(arm, text, 0.5j + 0.03 * n) for n, text in enumerate(["AS", "AH", "3C"])]
+    felt.wait(5)
+    felt.leave(arm)
+    felt.lift(None, *fan)
+    assert felt.lines == ""
+
+
+def test_a_hand_that_stays_in_view_is_never_written_down(felt):
+    lay_at_once(felt, 1, "AS 2H 3D 4C", 0.45 * felt.towards(1))
+    assert felt.lines == ""
+
+
+def test_a_false_pair_laid_in_one_movement_is_called_as_it_lies(felt):
+    lay_at_once(felt, 1, "AS 2H")
+    assert felt.fouls == [("false-pair", 1)]
+
+
+def test_two_pairs_that_each_show_one_card_accuse_nobody(felt):
+    felt.play("1 AS, 1 2H")
+    assert felt.fouls == []
+    lay_pairs(felt, "3S 3H, 4S 4H")
+    assert felt.lines.startswith("p1 pair AS ?; p1 pair 2H ?; ")
+
+
+def test_a_card_that_is_changed_for_another_makes_no_false_pair(felt):
+    felt.take(1, felt.lay(1, "AS"))
+    felt.lay(1, "2S")
+    assert felt.umpire.view.match.fouls == ()
+    felt.lay(1, "2H")
+    assert felt.lines == "p1 pair 2S 2H"
+
+
+@pytest.mark.parametrize(
+    "ending", ["2 JD, 1 5D, 1 5C", "1 5D, 2 JD, 1 5C", "1 5D, 1 5C, 2 JD, 3 JD", "2 5D, 2 JD"]
+)
+def test_the_chor_is_named_however_the_last_cards_come_down(felt, ending):
+    lay_pairs(felt, ALL_PAIRS.replace(" 5D 5C,", ""))
+    felt.play(ending)
+    assert felt.match.result.losers == (1,)
+    assert felt.fouls == []
+
+
+@pytest.mark.parametrize("seat", [1, 2])
+def test_the_last_jack_is_not_the_mate_of_one_whose_own_was_hidden(felt, seat):
+    felt.lay(seat, "JS")
+    lay_pairs(felt, ALL_PAIRS.removesuffix(", JS JH"))
+    felt.lay(2, "JD")
+    assert felt.match.result.losers == (1,)
+
+
+def test_a_heap_that_is_squared_up_after_a_long_think_is_no_new_round(felt):
+    lay_pairs(felt, "AS AH, 2S 2H, 3S 3H")
+    for _ in range(2):
+        felt.wait(20)
+        arm = felt.arm(2)
+        felt.lift(arm, *felt.lying)
+        felt.put(arm, "3S", 0j)
+        felt.put(arm, "3H", 0.03 + 0j)
+        felt.leave(arm)
+    assert felt.lines == "p1 pair AS AH; p2 pair 2S 2H; p3 pair 3S 3H"
+
+
+def test_a_pair_that_a_person_put_in_and_the_camera_then_saw_is_laid_once(felt):
+    felt.umpire.desk.insert("p1 pair AS AH")
+    felt.play("1 AS, 1 AH")
+    assert felt.lines == "p1 pair AS AH"
+
+
+def test_a_pair_that_is_understood_late_goes_ahead_of_the_draws_pressed_since():
+    felt = Felt("gulam-chor", 3, "short-pack", "pairs-only=off")
+    felt.lay(3, "AS")
+    for _ in range(2):
+        felt.wait(1)
+        felt.umpire.desk.draw()
+    assert felt.lines == "p3 pair AS ?; p1 draw p2; p2 draw p3"
+
+
+def test_a_pair_that_is_understood_late_stays_behind_the_draw_that_made_it():
+    felt = Felt("gulam-chor", 3, "short-pack", "pairs-only=off")
+    felt.lay(1, "AS")
+    felt.umpire.desk.draw()
+    assert felt.lines == "p1 draw p2; p1 pair AS ?"
+
+
+def test_a_half_seen_pair_that_seemed_for_a_moment_to_come_later_keeps_the_others_in_their_place():
+    felt = Felt("gulam-chor", 3, "short-pack", "pairs-only=off")
+    felt.play("3 4C, 2 2S, 2 2H")
+    for _ in range(3):
+        felt.wait(3)
+        felt.umpire.desk.draw()
+    felt.play("3 4H, 3 4D")
+    assert felt.lines.startswith("p3 pair 4C 4S?; p2 pair 2S 2H; p1 draw p2; ")
+    assert felt.fouls == []

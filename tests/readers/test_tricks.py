@@ -2,6 +2,7 @@ import pytest
 
 from companion.cards import Card
 from companion.gestures import Paused
+from companion.umpire.umpire import Umpire
 from tests.readers.felt import Felt
 
 OPENING = "p1 play AS; p2 play 5S; p3 play 9S; p4 play 2S; clear; "
@@ -145,8 +146,11 @@ def test_a_table_that_ignores_a_false_strike_is_followed(felt):
     false_strike(felt)
     felt.play("3 5H, 4 6H")
     felt.take(1, to_waste=True)
-    felt.play("2 3D")
-    assert felt.lines.endswith("p2 play 9H; play-on; p3 play 5H; p4 play 6H; clear; p2 play 3D")
+    felt.play("2 3D, 3 KC")
+    felt.take(2)
+    felt.play("2 KC")
+    assert "p2 play 9H; play-on; p3 play 5H; p4 play 6H; clear; p2 play 3D" in felt.lines
+    assert felt.lines.endswith("p2 collect; p2 play KC")
 
 
 def test_the_ace_of_spades_after_a_long_rest_begins_a_round_that_was_dealt_out_of_view(felt):
@@ -269,3 +273,48 @@ def test_a_card_that_a_person_put_in_is_not_assumed_as_well(felt):
     felt.umpire.desk.insert("p2 play 9H")
     felt.play("3 5H, 4 6H")
     assert felt.lines == OPENING + "p1 play 4H; p2 play 9H; p3 play 5H; p4 play 6H"
+
+
+@pytest.mark.parametrize("collector_reaches", [True, False])
+def test_a_trick_that_is_gathered_and_handed_over_is_the_collectors(felt, collector_reaches):
+    for trick in ("1 4D, 2 3D, 3 5D, 4 2D", "3 KC, 4 3C, 1 5C, 2 7C"):
+        felt.play(trick)
+        felt.take(3, to_waste=True)
+    helper = felt.arm(2)
+    felt.lift(helper, *felt.play("3 4H, 4 9H, 1 2C"))
+    felt.wait(0.2)
+    felt.stop(felt.arm(4) if collector_reaches else helper, 0.45 * felt.towards(4), seconds=0.2)
+    felt.leave(helper)
+    assert felt.fouls == []
+    assert felt.lines.endswith("p1 play 2C; p4 collect")
+
+
+def test_a_striker_who_changes_the_card_has_not_picked_up(felt):
+    for trick in ("1 4D, 2 3D, 3 5D, 4 2D", "3 KC, 4 3C, 1 5C, 2 7C"):
+        felt.play(trick)
+        felt.take(3, to_waste=True)
+    felt.take(4, felt.play("3 4H, 4 2C")[-1])
+    assert felt.fouls == []
+    felt.play("4 9C")
+    felt.take(3)
+    assert felt.lines.endswith("p3 play 4H; p4 play 9C; p3 collect")
+
+
+def test_hands_thrown_in_after_a_false_strike_are_not_play_going_on(felt):
+    false_strike(felt)
+    felt.play("3 5H, 4 6H")
+    felt.take(1)
+    felt.play("2 KD, 2 3C, 3 7C, 4 8D")
+    felt.take(1)
+    felt.deal_piles(dealer=1)
+    assert felt.match.rounds[0].losers == (1,)
+
+
+def test_cards_thrown_in_after_a_misdeal_is_called_begin_nothing(felt):
+    felt.umpire = Umpire(live=True)
+    felt.umpire.start(felt.header)
+    felt.play("1 AS, 2 5S")
+    felt.umpire.desk.misdeal(felt.umpire.view.match.deal)
+    felt.play("3 KD, 4 2C")
+    felt.take(1)
+    assert felt.lines == "p1 play AS; p2 play 5S; round dealer=p4"

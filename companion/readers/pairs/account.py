@@ -30,12 +30,25 @@ class Account:
         self.due = math.inf  # when waiting will next have changed it
         pairs, lone = pair_up(cards, options)
         self.pairs: list[Mates] = []
-        for mates in pairs:
+        for index, mates in enumerate(pairs):
             if odd := self._odd_card_in(mates):
                 lone.append(odd)
+            elif self._are_strangers(mates, pairs[index + 1 :], lone):
+                lone += [mates.first, mates.second]
             elif self._lay(mates):
                 self.pairs.append(mates)
-        self._lone = list({down.card: down for down in lone if down.card not in self._down}.values())
+        self._lone = sorted((down for down in lone if down.card not in self._down), key=_time)
+
+    def _are_strangers(self, mates: Mates, later: list[Mates], lone: list[Down]) -> bool:
+        """Whether a card whose mate was hidden has been joined to another such, or to the last card."""
+        first, second = mates.first, mates.second
+        if mates.in_one_visit or first.taken_back or not self._may_be_half(first):
+            return False
+        if second is self._cards[-1] and self._may_be_odd(second.card):
+            parted = any(first.time + LONE_SECONDS < other.time for other in self.pairs)
+            if mates.false or parted or {*first.seats}.isdisjoint(second.seats):
+                return self._to_come - len(self._halves([first, *lone])) <= 0
+        return mates.false and self._may_be_half(second) and self._is_played_on(mates, len(later))
 
     def _odd_card_in(self, mates: Mates) -> Down | None:
         """The last card has no mate, so one that seems to lie with it is made up."""
@@ -64,7 +77,7 @@ class Account:
 
     def entries(self) -> list[Entry]:
         last = self._last_card()
-        halves = [down for down in self._lone if down is not last and self._is_half_a_pair(down)]
+        halves = [down for down in self._halves(self._lone, but=last) if self._has_lain(down, LONE_SECONDS)]
         entries = [
             *self._pair_entries(ended=last is not None),
             *(self._half(down, halves) for down in halves),
@@ -105,33 +118,37 @@ class Account:
         return later_pairs >= PLAYED_ON_PAIRS and self._has_waited(mates.second.noticed, PLAYED_ON_SECONDS)
 
     def _is_crowded(self, mates: Mates) -> bool:
-        """Two pairs laid at once, with a card of each hidden, look like one false pair."""
-        return (
-            mates.first.visit is None
-            or mates.second.visit is None
-            or any(
-                other is not mates
-                and other.seats[0] == mates.seats[0]
-                and mates.first.time <= other.second.time <= mates.second.time
-                for other in self.pairs
-            )
+        """Two pairs, with a card of each hidden, look like one false pair."""
+        return not mates.in_one_visit or any(
+            other is not mates
+            and other.seats[0] == mates.seats[0]
+            and mates.first.time <= other.second.time <= mates.second.time
+            for other in self.pairs
         )
 
     def _last_card(self) -> Down | None:
         """A lone card that no pair follows, and that can be the odd one or has nothing left to pair with."""
         after = max((mates.time for mates in self.pairs if mates.matching), default=-math.inf)
-        lone = [down for down in self._lone if down.time >= after]
+        lone = [down for down in self._lone if self._may_be_last(down, after)]
         odd = [down for down in lone if self._may_be_odd(down.card)]
         last = max(odd or [down for down in lone if len(down.seats) <= 2], key=_time, default=None)
         if last is None:
             return None
-        halves = sum(down is not last and self._may_be_half(down) for down in self._lone)
-        to_come = self._to_come - halves
+        # Once shown, it may be pushed about or held up by anyone.
+        last = min((down for down in lone if down.card == last.card), key=lambda down: len(down.seats) > 2)
+        to_come = self._to_come - len(self._halves(self._lone, but=last))
         if to_come <= 0:
-            return last if last.gone or self._has_waited(last.noticed, MATE_SECONDS) else None
-        if odd and (to_come <= MOST_MISSED_PAIRS or self._blind):
-            return last if last.gone or self._has_waited(last.noticed, LONE_SECONDS) else None
+            return (
+                last if self._has_lain(last, MATE_SECONDS if last.time >= after else LONE_SECONDS) else None
+            )
+        if odd and last.time >= after and (to_come <= MOST_MISSED_PAIRS or self._blind):
+            return last if self._has_lain(last, LONE_SECONDS) else None
         return None
+
+    def _may_be_last(self, down: Down, last_pair: float) -> bool:
+        """The chor knows as soon as the last card is drawn, and may be quicker than the one who drew it."""
+        just_before = down.time > last_pair - LONE_SECONDS and not down.taken_back and len(down.seats) <= 2
+        return down.time >= last_pair or (just_before and self._may_be_odd(down.card))
 
     def _may_be_odd(self, card: Card | None) -> bool:
         return card in self._pack and card is not None and (card.rank is Rank.JACK or self._any_card)
@@ -146,8 +163,13 @@ class Account:
             return False
         return self._laid(card.rank) < (2 if card.rank is Rank.JACK and not self._any_card else 3)
 
-    def _is_half_a_pair(self, down: Down) -> bool:
-        return self._may_be_half(down) and (down.gone or self._has_waited(down.noticed, LONE_SECONDS))
+    def _halves(self, lone: list[Down], but: Down | None = None) -> list[Down]:
+        """The cards that may each stand for a pair, at their latest sighting."""
+        latest = {down.card: down for down in lone if down.card not in (*self._down, but and but.card)}
+        return [down for down in latest.values() if self._may_be_half(down)]
+
+    def _has_lain(self, down: Down, seconds: float) -> bool:
+        return down.gone or self._has_waited(down.noticed, seconds)
 
     def _half(self, down: Down, halves: list[Down]) -> Entry:
         """Its mate was missed. If only one card is left that it could be, that is written, as unsure."""

@@ -31,7 +31,12 @@ class Down:
     noticed: float
     visit: int | None  # of the arm that laid it
     taken_back: bool = False  # it left with one other card at most
-    gone: bool = False
+    moved: bool = False  # its arm had just lifted cards from the table
+    left_at: float = math.inf
+
+    @property
+    def gone(self) -> bool:
+        return self.left_at < math.inf
 
     @property
     def card(self) -> Card | None:
@@ -57,6 +62,10 @@ class Mates(NamedTuple):
     def time(self) -> float:
         """A card with no arm may have lain there unnoticed."""
         return self.first.time if self.second.visit is None else self.second.time
+
+    @property
+    def in_one_visit(self) -> bool:
+        return self.first.visit is not None and self.first.visit == self.second.visit
 
     @property
     def false(self) -> bool:
@@ -106,7 +115,9 @@ def _offer(first: Down, second: Down, options: Options, repeats: set[Down]) -> t
     if first.card and second.card and is_pair(first.card, second.card, options):
         return cost, Mates(first, second, readings, matching=True)
     by_arm = any(down.card and len(down.seats) <= 2 for down in (first, second))
-    if again or not (same_seat and by_arm and seconds < TOGETHER_SECONDS and lengths < TOGETHER_LENGTHS):
+    changed = first.taken_back and first.left_at < second.time
+    together = seconds < TOGETHER_SECONDS and lengths < TOGETHER_LENGTHS and not changed
+    if again or not (same_seat and by_arm and together):
         return None
     for index, (down, mate) in enumerate([(first, second), (second, first)]):
         seen = down.face.lying.reading

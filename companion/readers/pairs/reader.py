@@ -9,9 +9,9 @@ from companion.gestures import Gesture, Laid, Lying, Removed, Reread, Turned
 from companion.readers.deals import UNSEEN_DEAL_SECONDS
 from companion.readers.faces import Face
 from companion.readers.fair_copy import Correction, Entry, FairCopy
-from companion.readers.glimpses import Glimpses
 from companion.readers.pairs.account import Account
 from companion.readers.pairs.mates import Down, pair_up
+from companion.readers.pairs.spreads import Spreads
 from companion.readers.reader import Reader, Reports
 from companion.readers.seating import Seating
 from companion.rules.events import Event
@@ -25,7 +25,8 @@ class PairsReader(Reader):
 
     def __init__(self, seating: Seating) -> None:
         super().__init__(seating)
-        self._glimpses = Glimpses(fan=3)
+        self._spreads = Spreads()
+        self._tidying: int | None = None  # the visit that last lifted faces
         self.on_new_round()
 
     def on_new_round(self) -> None:
@@ -37,14 +38,15 @@ class PairsReader(Reader):
 
     def pick_up(self) -> None:
         for down in self._cards:
-            down.gone = down.gone or down.face.id not in self.table.cards
+            if not down.gone and down.face.id not in self.table.cards:
+                down.left_at = self.now
 
     def on_gesture(self, gesture: Gesture) -> Reports:
-        for each in self._glimpses.sift(gesture):
+        for each in self._spreads.sift(gesture):
             yield from self._on_table(each)
 
     def on_time(self) -> Reports:
-        for gesture in self._glimpses.due(self.now):
+        for gesture in self._spreads.due(self.now):
             yield from self._on_table(gesture)
         if self.deal.done(self.match.seated, self.now):
             yield from self._next_round([])
@@ -55,16 +57,20 @@ class PairsReader(Reader):
         match gesture:
             case Laid(card=Lying(face_up=True), arm=arm) | Turned(card=Lying(face_up=True), arm=arm):
                 seats = self.seats(arm, gesture.card.pose.centre)
-                yield from self._laid(Down(Face.of(gesture), seats, self.now, arm.id if arm else None))
+                visit = arm.id if arm else None
+                moved = visit is not None and visit == self._tidying
+                yield from self._laid(Down(Face.of(gesture), seats, self.now, visit, moved=moved))
             case Reread(card=card):
                 for down in self._cards:
                     if down.face.id == card.id:
                         down.face, self._due = down.face.reread(gesture), -math.inf
-            case Removed(cards=cards):
+            case Removed(cards=cards, arm=arm):
                 ids = {card.id for card in cards if card.face_up}
+                if ids and arm:
+                    self._tidying = arm.id
                 for down in self._cards:
                     if down.face.id in ids:  # to take away more than a pair is only to tidy the heap
-                        down.gone, down.taken_back, self._due = True, len(ids) <= 2, -math.inf
+                        down.left_at, down.taken_back, self._due = gesture.time, len(ids) <= 2, -math.inf
 
     def _laid(self, down: Down) -> Reports:
         if self.deal.certain(self.match.seated):
@@ -81,18 +87,18 @@ class PairsReader(Reader):
         starts = [0] * self.match.started + [
             index
             for index, (before, after) in enumerate(pairwise(cards), 1)
-            if after.time - before.time > UNSEEN_DEAL_SECONDS
+            if _long_before(before.time, after.time)
             or (dealt and before.time < self.deal.last_time < after.time)
         ]
         if not starts or len(cards) - starts[-1] > MOST_FIRST_CARDS:
             return []
         old, new = cards[: starts[-1]], cards[starts[-1] :]
-        if not dealt and 2 * sum(down.gone for down in old) < len(old):
+        if not new or (not dealt and 2 * sum(down.left_at <= new[0].time for down in old) < len(old)):
             return []
-        laid = {down.card for down in old} | {
-            each.card for event in self._told.values() for each in event.cards
-        }
-        pairs = [mates for mates in pair_up(new, self.match.round.options)[0] if mates.matching]
+        told = (event for event in self._told.values() if dealt or _long_before(event.time, new[0].time))
+        laid = {down.card for down in old} | {each.card for event in told for each in event.cards}
+        from_hands = [down for down in new if not down.moved]
+        pairs = [mates for mates in pair_up(from_hands, self.match.round.options)[0] if mates.matching]
         again = any({mates.first.card, mates.second.card} <= laid for mates in pairs)
         ended = self.match.result.finished and not any(down in new for down in self._written_cards())
         return new if again or (pairs and ended) else []
@@ -133,3 +139,7 @@ class PairsReader(Reader):
         self._told.pop(at, None)
         if event and event.verb == "pair" and not self.foul_at(at):
             self._told[at] = event
+
+
+def _long_before(earlier: float | None, later: float) -> bool:
+    return earlier is None or later - earlier > UNSEEN_DEAL_SECONDS

@@ -60,7 +60,8 @@ def _sweeping(account: Account, lift: Lift) -> Iterator[Account]:
         line = end_line(lift, lift.time, fate, lift)._replace(seat_sure=position.is_plain(fate))
         swept = _taking_back(account, refused, lift, by=fate.seat if fate.struck else -1)
         yield swept.ending(fate, line, cost + odds.of_sweep(lift, fate), swept=True)
-    if len(fates) == 1 and not refused and all(played.card for played in position.trick):
+    own_card_only = left > 0 and len(lift.ids) == 1 and position.trick[-1].seat in lift.seats
+    if len(fates) == 1 and not (refused or own_card_only) and all(played.card for played in position.trick):
         yield from _to_the_wrong_place(account, lift, fates[0][0])
 
 

@@ -70,7 +70,7 @@ def of_sweep(lift: Lift, fate: Fate) -> float:
         if lift.to_waste or (lift.put_down and not lift.waste_in_view):
             return 0.0
         return 2.5 if lift.straight_home else 1.5 if lift.waste_in_view else 0.3
-    passed_across = fate.seat in lift.towards and not lift.to_waste
+    passed_across = (fate.seat in lift.towards or fate.seat in lift.met) and not lift.to_waste
     by_arm = min(_of_arm(lift.seats, fate.seat), 1.0 if passed_across else WRONG_ARM)
     if lift.to_waste and lift.lingered:
         return by_arm + (2.0 if fate.seat in lift.towards and fate.seat in lift.seats else 5.0)

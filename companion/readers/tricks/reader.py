@@ -201,8 +201,16 @@ class TricksReader(Reader):
             on_way_in = self._sweep is not None and paused.time + paused.seconds < self._sweep.lift.time
             if not on_way_in:
                 self._went_to(pile, paused.arm, lingered=paused.seconds >= PUTTING_DOWN_SECONDS)
-        elif math.hypot(*paused.place) < BY_TRICK_LENGTHS * self.table.card_length:
-            self._reached.add(self.seats(paused.arm, paused.place)[0])
+            return
+        seat = self.seats(paused.arm, paused.place)[0]
+        by_the_cards = math.hypot(*paused.place) < BY_TRICK_LENGTHS * self.table.card_length
+        if by_the_cards:
+            self._reached.add(seat)
+        if (sweep := self._sweep) and paused.time > sweep.lift.time:
+            if sweep.is_by(paused.arm) and not by_the_cards:
+                seat = self.seating.nearest_first(paused.place, self.match.round.seated)[0]
+            sweep.lift.met |= {seat}
+            self._rethink(sweep.lift)
 
     def _went_to(self, pile: Lying, arm: Arm | None, *, lingered: bool) -> None:
         sweep = self._sweep

@@ -70,7 +70,7 @@ class Scribe:
         entries = [_entry(line, followed=line is not lines[-1]) for line in lines]
         while (done := (yield from self.copy.write(entries))) < len(lines):
             foul = next((foul for foul in self._reader.standing_fouls if foul.kind == "false-strike"), None)
-            if foul and _play_goes_on(lines[max(done - 1, 0) :]):
+            if foul and _play_goes_on(lines[max(done - 1, 0) :], decided=self.story.best.position.decided):
                 yield PlayedOn(foul)
                 if foul not in self._reader.standing_fouls:
                     continue
@@ -78,6 +78,9 @@ class Scribe:
                 yield from self.copy.write(entries, past_the_end=1)  # where the deciding trick went
             break
         yield from self._doubt_fouls(lines)
+        for line in lines:
+            if isinstance(line.source, Landing) and self.copy.was_refused(line.key):
+                self.story.remove(line.source)  # a card of the last round, being thrown in
 
     def _doubt_fouls(self, lines: list[Line]) -> Reports:
         for foul in self._reader.standing_fouls:
@@ -94,16 +97,17 @@ class Scribe:
         return line.source is None or self.story.is_disputed(line.source)
 
 
-def _play_goes_on(lines: list[Line]) -> bool:
+def _play_goes_on(lines: list[Line], *, decided: bool) -> bool:
     """Whether the table ignored the foul in the first of these lines.
 
-    Cards can land before a ruling is noticed, so it takes a fresh trick. After a rest it may be a new deal's.
+    The trick may be finished before a ruling is noticed, and hands thrown in can look like another, so it
+    takes the lead to a third, or the round's end. After a rest the cards may be a new deal's.
     """
     plays = [line for line in lines[1:] if line.verb == "play" and line.role == "legal" and line.source]
     ends = [line for line in lines if line.verb != "play" and line.source]
     rested = any(after.time - before.time > UNSEEN_DEAL_SECONDS for before, after in pairwise(lines))
     enough = len(plays) >= (PLAYS_AFTER_A_REST if rested else 2)
-    return enough and bool(ends) and plays[-1].time > ends[0].time
+    return enough and sum(end.time < plays[-1].time for end in ends) >= (1 if decided else 2)
 
 
 def _entry(line: Line, *, followed: bool) -> Entry:

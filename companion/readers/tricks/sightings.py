@@ -39,6 +39,7 @@ class Lift:
     to_waste: bool = False
     straight_home: bool = False  # the arm left sooner than any that has thrown a trick away
     towards: tuple[int, ...] = ()  # the seats before whom that pile lies
+    met: frozenset[int] = frozenset()  # seats that the arm reached towards, or whose own arms came to it
     waste_in_view: bool | None = None  # none until a trick has been thrown away
     after_the_end: bool = False  # the round seemed to be over, so the cards may just be gathered up
     told: Event | None = None  # a person's `clear` or `collect`
