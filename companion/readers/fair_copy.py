@@ -142,7 +142,7 @@ class FairCopy:
         for at, event in reversed(self._reader.match.events):
             if at == previous:
                 break
-            if passed and _came_after(event, entry.event, later[0].event if later else None):
+            if passed and _came_after(event, entry.event, (*earlier[-1:], *later[:1])):
                 found = at
             passed = passed or at == following
         return found
@@ -208,8 +208,9 @@ class FairCopy:
             yield PutRight(foul) if sequel == "put right" else PlayedOn(foul)
 
 
-def _came_after(other: Event, move: Event, next_move: Event | None) -> bool:
+def _came_after(other: Event, move: Event, neighbours: Iterable[Entry]) -> bool:
+    """A press leads to one move, so one with others close by it did not come of a late press."""
     if other.verb == "round" or other.time is None or move.time is None:
         return False
-    just_after = other.seat == move.seat and not (next_move and (next_move.time or 0.0) < other.time)
-    return other.time > move.time + (LATE_PRESS_SECONDS if just_after else 0.0)
+    alone = all(abs((entry.event.time or 0.0) - move.time) > LATE_PRESS_SECONDS for entry in neighbours)
+    return other.time > move.time + (LATE_PRESS_SECONDS if alone and other.seat == move.seat else 0.0)

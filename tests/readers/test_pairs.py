@@ -221,3 +221,11 @@ def test_a_half_seen_pair_that_seemed_for_a_moment_to_come_later_keeps_the_other
     felt.play("3 4H, 3 4D")
     assert felt.lines.startswith("p3 pair 4C 4S?; p2 pair 2S 2H; p1 draw p2; ")
     assert felt.fouls == []
+
+
+def test_opening_pairs_spread_just_before_their_players_first_draw_were_not_withheld():
+    felt = Felt("gulam-chor", 3, "short-pack", "pairs-only=off")
+    lay_at_once(felt, 1, "AS AH 2S 2H 3D 3C", 0.45 * felt.towards(1))
+    felt.wait(1)
+    felt.umpire.desk.draw()
+    assert felt.lines == "p1 pair AS AH; p1 pair 2S 2H; p1 pair 3D 3C; p1 draw p2"
