@@ -255,3 +255,10 @@ def test_a_short_hand_takes_nothing_from_its_neighbours_when_the_table_is_found_
     for seat, hand in enumerate(["AS 2S 3S 4S", "AH", "6C 7C 9C 10C", "AD 2D 3D 4D"], 1):
         felt.show(seat, hand)
     assert dict(felt.match.result.totals) == {0: 10, 1: 1, 2: 32, 3: 10}
+
+
+def test_a_taken_card_that_comes_back_out_of_a_slot_is_not_surely_thrown_back(felt):
+    felt.take(2, felt.lying[-1])
+    felt.wait(4)
+    felt.throw(2, 1, "5D")
+    assert felt.fouls == []

@@ -71,8 +71,8 @@ class Scribe:
         event, round_ = line.event, self.board.round
         if line.inferred and round_.holder == event.seat:
             return None  # drawn before this reader began to watch
-        if line.faint and self._left_lying(math.inf):
-            return None  # too little to show that the table has gone on
+        if line.faint and (round_.showing or self._left_lying(math.inf)):
+            return None  # too little to show that the table has gone on, or that a call came after a draw
         if not (line.hunch or line.undone):
             yield from self._play_on_before(event)
             if not round_.drawn and event.verb in ("up", *_STARTS):

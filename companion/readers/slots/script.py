@@ -132,7 +132,11 @@ class Script:
     def _may_lie_on_unseen(self, move: Move) -> bool:
         """Another player had a card in hand, and was never seen to discard it."""
         time = move.throw.face.time
-        discarded = [m.start for m in self._story.moves if m.role is Role.TURN]
+        discarded = [
+            m.start
+            for m in self._story.moves
+            if m.role is Role.TURN and m.seat in m.throw.seats and not m.throw.fits  # or it may be a snap too
+        ]
         turns = [
             m.throw.face.time for m in self._story.moves if m.role is Role.TURN and m.throw.face.time < time
         ]
@@ -149,13 +153,13 @@ class Script:
         source, sure = move.source, self._is_sure_of_seat(move)
         took = start is not None and start.verb == "take"
         thrown_back = start is not None and start.taken is not None and start.taken.card == face.card
-        if (source or took) and not (thrown_back and not (source and face.card == JOKER)):
+        twin = face.card == JOKER and source is not None and move.role is Role.TURN
+        if (source or took) and (twin or not thrown_back):
             slot = self.board.slot_name(source.spot if source else None)
             sure = sure and slot != PENALTY_SLOT
             return Event("replace", move.seat, (face.reading,), slot, seat_sure=sure, time=face.time)
-        sure &= not (
-            thrown_back and source and source.deed is Deed.LIFTED
-        )  # it may have been kept, and snapped
+        # A taken card that comes out of a slot was kept, and the discard that made room for it was missed.
+        sure &= not (source and source.deed is Deed.LIFTED)
         return Event("discard", move.seat, (face.reading,), seat_sure=sure, time=face.time)
 
     def _is_sure_of_seat(self, move: Move) -> bool:

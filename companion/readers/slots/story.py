@@ -56,7 +56,7 @@ class Move(NamedTuple):
     @property
     def source(self) -> Touch | None:
         """What shows the slot that the card came from. Nothing before the draw does."""
-        touch = self.throw.sources.get(self.seat) if self.role in (Role.TURN, Role.SNAP) else None
+        touch = None if self.role in (Role.UP, Role.NOTHING) else self.throw.sources.get(self.seat)
         drew = self.start.time if self.start and self.start.sign is Sign.CLEAR else 0.0
         return touch if touch and touch.last >= drew else None
 
