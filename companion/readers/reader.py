@@ -20,16 +20,7 @@ from companion.rules.rulings import Foul
 Reports: TypeAlias = Iterator[Report]
 
 LONGEST_WAIT_SECONDS = 10  # of anything that a reader waits for
-MOST_IGNORED_FOULS = 2
-SIGNS_OF_A_SLIP = ("impossible-card", "missed-event")
 FIRST_LOOK_SECONDS = 1.0  # a card that shows this soon with no arm was there already
-
-
-def is_shaky(match: Match) -> bool:
-    """Whether something in this round cannot be right, or the table keeps ignoring fouls."""
-    notes = match.round.notes
-    ignored = sum(foul.played_on for foul in notes.fouls)
-    return ignored > MOST_IGNORED_FOULS or any(doubt.kind in SIGNS_OF_A_SLIP for doubt in notes.doubts)
 
 
 class Reader(ABC):
@@ -62,10 +53,6 @@ class Reader(ABC):
             yield from self._see(gesture)
         if not isinstance(gesture, Paused):  # the commonest gesture, and never the last word on a move
             yield from self.on_time()
-
-    @property
-    def shaky(self) -> bool:
-        return is_shaky(self.match)
 
     def _see(self, gesture: Gesture) -> Reports:
         self.table.see(gesture)
@@ -205,7 +192,3 @@ class Reader(ABC):
     def suspected_at(self, at: int | None) -> Foul | None:
         """The foul that a move would be, had it been seen for sure."""
         return next((d.foul for d in self.match.round.notes.doubts if d.at == at and d.foul), None)
-
-    def suspected_turn_foul(self, at: int | None) -> bool:
-        suspected = self.suspected_at(at)
-        return suspected is not None and suspected.reminder

@@ -162,9 +162,12 @@ class Book:
         return Telling(self.sheet, self._manner()).match if self._manner else self.sheet.match
 
     def _let_untold_fouls_go(self, *, told_now: bool) -> None:
+        """One that rests on a count that nobody confirmed is not even listed, as children misdeal."""
         if self._manner:
             for foul in Telling(self.sheet, self._manner(), over=told_now).untold:
-                self.sheet.mark(foul.at, foul.seat, Mark.PLAYED_ON, by_camera=True)
+                counted = Mark.COUNTED in self.sheet.journal.marks_of(foul.at, foul.seat)
+                mark = Mark.DISMISSED if foul.counted and not counted else Mark.PLAYED_ON
+                self.sheet.mark(foul.at, foul.seat, mark, by_camera=True)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -1,19 +1,23 @@
 """Once the camera has slipped in a round, a foul that nobody put right is likelier to be its own."""
 
-from companion.readers.reader import is_shaky
 from companion.rules.rulings import Foul
 from companion.umpire.journal import Line, Mark
 from companion.umpire.sheet import Sheet
+
+MOST_IGNORED_FOULS = 2
+SIGNS_OF_A_SLIP = ("impossible-card", "missed-event")
 
 
 def doubtful_foul(sheet: Sheet) -> Line | None:
     """The first such foul that only the camera vouches for. A move out of turn needs less to be doubted."""
     match = sheet.match
+    ignored = sum(foul.played_on for foul in match.fouls)
+    shaky = ignored > MOST_IGNORED_FOULS or any(doubt.kind in SIGNS_OF_A_SLIP for doubt in match.doubts)
 
     def is_doubtful(foul: Foul) -> bool:
         if foul.reported or sheet.journal.marks_of(foul.at, foul.seat) - {Mark.PLAYED_ON}:
             return False
-        return (foul.reminder and bool(match.doubts)) or (foul.played_on and is_shaky(match))
+        return (foul.reminder and bool(match.doubts)) or (foul.played_on and shaky)
 
     lines = (sheet.journal.find(foul.at) for foul in match.fouls if is_doubtful(foul))
     sure = (line for line in lines if line and line.event.seat is not None and line.event.seat_sure)

@@ -318,3 +318,12 @@ def test_cards_thrown_in_after_a_misdeal_is_called_begin_nothing(felt):
     felt.play("3 KD, 4 2C")
     felt.take(1)
     assert felt.lines == "p1 play AS; p2 play 5S; round dealer=p4"
+
+
+def test_a_player_who_was_dealt_a_card_too_many_is_not_accused_for_playing_it():
+    felt, ranks = Felt("kazhuta", 12), "3456789TJQKA"
+    for suit, winner in (("S", 1), ("H", 1), ("D", 1), ("C", 5)):
+        felt.play(", ".join(f"{seat} {ranks[(seat - winner - 1) % 12]}{suit}" for seat in range(1, 13)))
+        felt.take(1, to_waste=True)
+    felt.play("5 2S, 1 2H")  # by count, p5 had four cards
+    assert felt.fouls == []

@@ -94,6 +94,8 @@ class Account(NamedTuple):
                 cost, position = cost + odds.OTHER_DEALER, position.counting(seat, None)
             elif count == 0 and self.deal.uneven and not self.deal.has_spare_card(seat):
                 cost += self.deal.other_dealer
+            elif count == 0:
+                cost += odds.MISDEALT
             else:
                 cost, position = cost + odds.MISCOUNTED, position.counting(seat, None)
         order = position.waiting if position.trick else self.deal.order_from(seat)

@@ -100,6 +100,9 @@ def _as_found_late(account: Account, landing: Landing) -> Iterator[Account]:
 
 def _as_foul(account: Account, landing: Landing, seat: int) -> Iterator[Account]:
     position, card = account.position, landing.reading.card
+    count = position.counts[seat]
+    if count is not None and count <= 0 and not landing.told:
+        return  # with no cards nobody can play, so it is the count that is wrong
     cost = odds.FOUL + odds.of_seat(landing, seat)
     if card and not _is_possible(account, card, seat):
         cost += odds.MISREAD

@@ -17,6 +17,7 @@ MISREAD_IF_UNSURE = 3.0
 RUNNER_UP = 1.5
 WRONG_ARM = 6.5
 OTHER_DEALER = 3.5  # a hand is a card out, as another dealer would have left it
+MISDEALT = 6.0  # a seat that was counted out has one card more
 MISCOUNTED = 10.0
 GONE_OUT = 2.0  # a seat is passed over, when count is lost
 NO_MOVE = 1.0  # a card in the middle is pushed or uncovered, or the loser throws their cards down

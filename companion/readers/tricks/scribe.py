@@ -1,12 +1,14 @@
 """Keep the record in step with the story, and the story with what people have corrected."""
 
+from collections.abc import Generator
 from dataclasses import replace
 from itertools import pairwise
 
 from companion.readers.deals import UNSEEN_DEAL_SECONDS
 from companion.readers.fair_copy import Correction, Entry, FairCopy
 from companion.readers.reader import Reader, Reports
-from companion.readers.reports import PlayedOn
+from companion.readers.reports import PlayedOn, Report
+from companion.readers.tricks import odds
 from companion.readers.tricks.account import Line
 from companion.readers.tricks.sightings import Gap, Landing, Lift, Sighting
 from companion.readers.tricks.story import Story
@@ -22,6 +24,7 @@ class Scribe:
         self._reader = reader
         self.copy = FairCopy(reader)
         self.story = Story(reader.match.round.setup)
+        self._miscounted = False
 
     def listen(self) -> None:
         """What a person has said becomes a sighting that no account may doubt."""
@@ -70,10 +73,13 @@ class Scribe:
         entries = [_entry(line, followed=line is not lines[-1]) for line in lines]
         while (done := (yield from self.copy.write(entries))) < len(lines):
             foul = next((foul for foul in self._reader.standing_fouls if foul.kind == "false-strike"), None)
-            if foul and _play_goes_on(lines[max(done - 1, 0) :], decided=self.story.best.position.decided):
+            goes_on = self._play_goes_on(lines[max(done - 1, 0) :])
+            if foul and goes_on:
                 yield PlayedOn(foul)
                 if foul not in self._reader.standing_fouls:
                     continue
+            elif goes_on and (yield from self._admit_miscount(lines[:done])):
+                return
             elif not foul and lines[done].verb != "play" and self._reader.match.events[-1][1].verb == "play":
                 yield from self.copy.write(entries, past_the_end=1)  # where the deciding trick went
             break
@@ -81,6 +87,32 @@ class Scribe:
         for line in lines:
             if isinstance(line.source, Landing) and self.copy.was_refused(line.key):
                 self.story.remove(line.source)  # a card of the last round, being thrown in
+
+    def _play_goes_on(self, lines: list[Line]) -> bool:
+        """Whether the table took no notice that the round ended with the first of these lines.
+
+        The trick may be finished before a ruling is noticed, so it takes another. Hands that are thrown in
+        can look like one, so it takes a third unless all fits. After a rest they may be a new deal's.
+        """
+        plays = [line for line in lines[1:] if line.verb == "play" and line.role == "legal" and line.source]
+        ends = [line for line in lines if line.verb != "play" and line.source]
+        rested = any(after.time - before.time > UNSEEN_DEAL_SECONDS for before, after in pairwise(lines))
+        if len(plays) < (PLAYS_AFTER_A_REST if rested else 2) or len({play.seat for play in plays}) < 2:
+            return False
+        story = self.story
+        all_fits = story.cost_since(lines[0].time) < odds.FOUL or story.best.position.decided
+        followed = all_fits and any(end.time < plays[-2].time for end in ends)
+        return followed or sum(end.time < plays[-1].time for end in ends) > 1
+
+    def _admit_miscount(self, written: list[Line]) -> Generator[Report, None, bool]:
+        """The rules have counted a player out who plays on, so they must stop counting before that trick."""
+        ends = [index for index, line in enumerate(written[:-1]) if line.verb != "play"]
+        if not ends or self._miscounted:
+            return False
+        self._miscounted = True
+        self.story.add(Gap(written[ends[-1] + 1].time - JUST_BEFORE_SECONDS))
+        yield from self.write(self.story.best.lines())
+        return True
 
     def _doubt_fouls(self, lines: list[Line]) -> Reports:
         for foul in self._reader.standing_fouls:
@@ -95,19 +127,6 @@ class Scribe:
         if foul.refused and line.role == "legal":
             return True
         return line.source is None or self.story.is_disputed(line.source)
-
-
-def _play_goes_on(lines: list[Line], *, decided: bool) -> bool:
-    """Whether the table ignored the foul in the first of these lines.
-
-    The trick may be finished before a ruling is noticed, and hands thrown in can look like another, so it
-    takes the lead to a third, or the round's end. After a rest the cards may be a new deal's.
-    """
-    plays = [line for line in lines[1:] if line.verb == "play" and line.role == "legal" and line.source]
-    ends = [line for line in lines if line.verb != "play" and line.source]
-    rested = any(after.time - before.time > UNSEEN_DEAL_SECONDS for before, after in pairwise(lines))
-    enough = len(plays) >= (PLAYS_AFTER_A_REST if rested else 2)
-    return enough and sum(end.time < plays[-1].time for end in ends) >= (1 if decided else 2)
 
 
 def _entry(line: Line, *, followed: bool) -> Entry:

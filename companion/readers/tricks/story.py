@@ -45,6 +45,10 @@ class Story:
             self._rivals.append(_follow(self._rivals[-1], self.sightings[len(self._rivals) - 1]))
         return self._rivals[index][0]
 
+    def cost_since(self, time: float) -> float:
+        index = bisect_right(self.sightings, time, key=lambda sighting: sighting.time)
+        return self.best.cost - self.best_before(index).cost
+
     def is_disputed(self, sighting: Sighting) -> bool:
         """Whether, just before it, another account was nearly as likely as the best."""
         best = self.best_before(index := self.sightings.index(sighting))
