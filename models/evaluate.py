@@ -1,126 +1,165 @@
-"""Measure the shipped recogniser on artwork and lettering that were left out of training."""
+"""Measure the recogniser on artwork and lettering that were left out of training."""
 
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 
 import cv2
 import numpy as np
 
-from companion.cards import JOKER, Card
-from companion.frames import Reading
+from companion.cards import DECK, JOKER, Card
+from companion.errors import CompanionError
 from companion.vision.recogniser import Recogniser
 from companion.vision.teaching import teach_deck
 from models import exams
 from models.exams import Pack
+from models.marking import Result, marked, on_card, outlines_marked, share, summary
 from models.synth import props
+from models.synth.faces import Sprite
 from models.synth.scene import Scene
 
 CARD_PX = (150, 250)  # a 1080p camera over a table 110 to 65 cm wide
 PER_SCENE = 9
+_INDEX_SHARE = 0.19  # of a card's length, as the table first assumes
 _CONFIDENCE_BANDS = (0.7, 0.8, 0.9, 0.97, 0.99, 1.0)
 
-Result = tuple[Card | None, Reading | None]  # what lay there, and what was read
 
+@dataclass(frozen=True)
+class Sitting:
+    weights: Path
+    packs: list[Pack]
+    blind: exams.Extras
+    harsh: bool
 
-def evaluate() -> None:
-    """Measure the shipped weights on decks that were left out of training."""
-    cv2.setNumThreads(1)
-    packs = exams.drawn_packs()
-    for harsh in (False, True):
-        print(f"\nThrough a {'harsh' if harsh else 'fair'} camera")
-        for measure in (_outlining, _reading, _teaching):
-            random.seed(0)
-            np.random.seed(0)
-            measure(packs, harsh)
+    @property
+    def recogniser(self) -> Recogniser:
+        return Recogniser(weights=self.weights)
 
-
-def _reading(packs: list[Pack], harsh: bool) -> None:
-    results = {pack.name: list(_read(Recogniser(), pack, harsh, rounds=1)) for pack in packs}
-    for name, of_pack in results.items():
-        print(f"{name:18}{_summary(of_pack)}")
-    everything = [result for of_pack in results.values() for result in of_pack]
-    print(f"{'all':18}{_summary(everything)}")
-    for low, high in pairwise(_CONFIDENCE_BANDS):
-        band = [card == read.card for card, read in everything if read and low < read.confidence <= high]
-        print(f"confidence {low} to {high}: {_share(sum(band), len(band))} right")
-
-
-def _outlining(packs: list[Pack], harsh: bool) -> None:
-    recogniser, tally = Recogniser(), Counter[str]()
-    for pack in packs * 15:
-        sprites = [random.choice([pack.back, random.choice(pack.faces)[1]]) for _ in range(PER_SCENE)]
+    def scene(self, sprites: list[Sprite]) -> tuple[Scene, float]:
+        """Also the length of its cards."""
         card_px = random.uniform(*CARD_PX)
-        scene = exams.spread(sprites, card_px, harsh=harsh)
-        outlines = recogniser.outlines(scene.picture, card_px=card_px * 0.9)
-        tally["outlines"] += len(outlines)
-        for corners, face_up in zip(scene.corners, scene.face_up, strict=True):
-            side = "face" if face_up else "back"
-            found = [outline for outline in outlines if _overlap(corners, np.array(outline.corners)) > 0.7]
-            tally.update([side, *[f"{side} found"] * bool(found)])
-            tally["sided"] += bool(found) and found[0].face_up == face_up
-    matched = tally["face found"] + tally["back found"]
-    print(f"face-down cards outlined: {_share(tally['back found'], tally['back'])}")
-    print(f"face-up cards outlined: {_share(tally['face found'], tally['face'])}")
-    print(f"told face from back: {_share(tally['sided'], matched)}")
-    print(f"stray outlines: {tally['outlines'] - matched}")
+        return exams.spread(sprites, card_px, harsh=self.harsh), card_px
 
-
-def _teaching(packs: list[Pack], harsh: bool) -> None:
-    foreign = [
-        exams.foreign_pack(script, pack)
-        for script, pack in zip(exams.FOREIGN_RANKS, packs[2::4], strict=True)
-    ]
-    for pack in foreign:
-        print(f"{pack.name:10} before  {_summary(list(_read(Recogniser(), pack, harsh, rounds=1)))}")
-        pictures, start = exams.laid_out(pack), time.process_time()
-        deck = teach_deck(pictures).deck
-        print(f"{pack.name:10} took {time.process_time() - start:.0f} s to teach")
-        print(f"{pack.name:10} after   {_summary(list(_read(Recogniser(deck=deck), pack, harsh, rounds=3)))}")
-
-
-def _read(recogniser: Recogniser, pack: Pack, harsh: bool, *, rounds: int) -> Iterator[Result]:
-    for _ in range(rounds):
-        shuffled = random.sample(pack.faces, len(pack.faces))
+    def dealt(self, faces: list[tuple[Card, Sprite]]) -> Iterator[tuple[Scene, float, Sequence[Card]]]:
+        """Each of them once, with some clutter in each scene."""
+        shuffled = random.sample(faces, len(faces))
         for start in range(0, len(shuffled), PER_SCENE):
             cards, sprites = zip(*shuffled[start : start + PER_SCENE], strict=True)
-            yield from _marked(
-                recogniser,
-                exams.spread([*sprites, props.clutter()], random.uniform(*CARD_PX), harsh=harsh),
-                cards,
-            )
+            yield *self.scene([*sprites, props.clutter()]), cards
 
 
-def _marked(recogniser: Recogniser, scene: Scene, cards: tuple[Card, ...]) -> Iterator[Result]:
-    sightings = recogniser.scan(scene.picture)
-    for card, corners in zip(cards, scene.corners.astype(np.float32), strict=True):
-        on_card = [seen for seen in sightings if cv2.pointPolygonTest(corners, seen.centre, False) >= 0]
-        best = max(on_card, key=lambda seen: seen.reading.card == card, default=None)
-        yield card, best.reading if best else None
-        sightings = [seen for seen in sightings if seen is not best]
-    yield from ((None, seen.reading) for seen in sightings)
+def measure(weights: Path, names: Sequence[str] = (), *, decks: int | None = None) -> None:
+    cv2.setNumThreads(1)
+    packs, blind = exams.drawn_packs()[:decks], exams.blind_extras()
+    blind = exams.Extras(blind.jokers[:decks], blind.backs[:decks])
+    for harsh in (False, True):
+        print(f"\nThrough a {'harsh' if harsh else 'fair'} camera")
+        for name in names or MEASURES:
+            random.seed(0)
+            np.random.seed(0)
+            MEASURES[name](Sitting(weights, packs, blind, harsh))
 
 
-def _summary(results: list[Result]) -> str:
-    right = [read for card, read in results if read and read.card == card]
-    false = [read for card, read in results if read and read.card != card]
-    jokers = sum(card == JOKER for card, _ in results), sum(read.card == JOKER for read in right)
-    cards = sum(card is not None for card, _ in results) - jokers[0]
-    sure_right, sure_false = sum(read.sure for read in right), sum(read.sure for read in false)
-    return (
-        f"cards {_share(len(right) - jokers[1], cards)}, jokers {jokers[1]} of {jokers[0]}, "
-        f"false {len(false)}; sure {sure_right} right and {sure_false} false"
-    )
+def _outlining(sitting: Sitting) -> None:
+    def outlined(title: str, layouts: list[list[Sprite]]) -> None:
+        tally = Counter[str]()
+        for sprites in layouts:
+            scene, card_px = sitting.scene(sprites)
+            outlines = sitting.recogniser.outlines(scene.picture, card_px=card_px * 0.9)
+            tally.update(outlines_marked(outlines, scene))
+        sides = [side for side in ("back", "face") if tally[side]]
+        parts = [f"{side}s outlined {share(tally[f'{side} found'], tally[side])}" for side in sides]
+        if sides:
+            parts.append(f"right side {share(tally['sided'], tally['face found'] + tally['back found'])}")
+        print(
+            f"{title}:", *(f"{part};" for part in parts), f"{tally['stray']} stray in {len(layouts)} scenes"
+        )
+
+    def mixed(pack: Pack) -> list[Sprite]:
+        return [random.choice([pack.back, random.choice(pack.faces)[1]]) for _ in range(PER_SCENE)]
+
+    outlined("GNOME decks", [mixed(pack) for pack in sitting.packs * 15])
+    outlined("blind backs", [random.choices(sitting.blind.backs, k=PER_SCENE) for _ in sitting.packs * 4])
+    outlined("no cards", [[props.thing() for _ in range(5)] for _ in sitting.packs * 4])
 
 
-def _share(part: int, whole: int) -> str:
-    return f"{part / max(whole, 1):.1%} of {whole}"
+def _reading(sitting: Sitting) -> None:
+    results = {pack.name: _scanned(sitting.recogniser, sitting, pack.faces) for pack in sitting.packs}
+    for name, of_pack in results.items():
+        print(f"{name:18}{summary(of_pack)}")
+    everything = [result for of_pack in results.values() for result in of_pack]
+    print(f"{'all':18}{summary(everything)}")
+    for low, high in pairwise(_CONFIDENCE_BANDS):
+        band = [card == read.card for card, read in everything if read and low < read.confidence <= high]
+        print(f"confidence {low} to {high}: {share(sum(band), len(band))} right")
 
 
-def _overlap(one: np.ndarray, other: np.ndarray) -> float:
-    """Intersection over union."""
-    one, other = one.astype(np.float32), other.astype(np.float32)
-    shared = cv2.intersectConvexConvex(one, other)[0]
-    return shared / (cv2.contourArea(one) + cv2.contourArea(other) - shared)
+def _jokers(sitting: Sitting) -> None:
+    drawn = [face for pack in sitting.packs for face in pack.faces[len(DECK) :]]
+    for title, jokers in (("GNOME", drawn), ("blind", [(JOKER, one) for one in sitting.blind.jokers])):
+        _untaught(f"{title} jokers", sitting, jokers * 4)
+        piles = [_is_seen_on_a_pile(sitting, joker) for _, joker in jokers * 4]
+        print(f"{title} jokers, on a pile: {sum(piles)} of {len(piles)}")
+    backs = [pack.back for pack in sitting.packs] + sitting.blind.backs
+    scenes = [sitting.scene(random.choices(backs, k=5) + [props.clutter() for _ in range(4)]) for _ in backs]
+    false = [seen.reading for scene, _ in scenes for seen in sitting.recogniser.scan(scene.picture)]
+    sure = sum(reading.sure for reading in false)
+    print(f"{len(scenes)} scenes of backs and clutter: {len(false)} false cards, {sure} of them sure")
+
+
+def _is_seen_on_a_pile(sitting: Sitting, joker: Sprite) -> bool:
+    under = [sprite for _, sprite in random.sample(random.choice(sitting.packs).faces[: len(DECK)], 3)]
+    card_px = random.uniform(*CARD_PX)
+    scene = exams.pile([*under, joker], card_px, harsh=sitting.harsh)
+    seen = sitting.recogniser.indices(scene.picture, index_px=_INDEX_SHARE * card_px)
+    return any(sighting.reading.card == JOKER for sighting in on_card(seen, scene.corners[-1]))
+
+
+def _teaching(sitting: Sitting) -> None:
+    donors = sitting.packs[2::4] or sitting.packs
+    for pack in [exams.foreign_pack(*pair) for pair in zip(exams.FOREIGN_RANKS, donors, strict=False)]:
+        _untaught(f"{pack.name} untaught", sitting, pack.faces[: len(DECK)])
+        pictures, start = exams.laid_out(pack), time.process_time()
+        try:
+            taught = Recogniser(deck=teach_deck(pictures, sitting.weights).deck, weights=sitting.weights)
+        except CompanionError as error:
+            print(f"{pack.name} could not be taught: {error}")
+            continue
+        seconds = time.process_time() - start
+        results = [result for _ in range(3) for result in _scanned(taught, sitting, pack.faces)]
+        print(f"{pack.name} taught in {seconds:.0f} s: {summary(results)}")
+
+
+def _scanned(recogniser: Recogniser, sitting: Sitting, faces: list[tuple[Card, Sprite]]) -> list[Result]:
+    scenes = sitting.dealt(faces)
+    return [
+        mark for scene, _, cards in scenes for mark in marked(recogniser.scan(scene.picture), scene, cards)
+    ]
+
+
+def _untaught(title: str, sitting: Sitting, faces: list[tuple[Card, Sprite]]) -> None:
+    """By `scan`, and as the table reads: at a known scale, one card at a time."""
+    together: list[Result] = []
+    alone: list[Result] = []
+    for scene, card_px, cards in sitting.dealt(faces):
+        together += marked(sitting.recogniser.scan(scene.picture), scene, cards)
+        for card, corners in zip(cards, scene.corners, strict=True):
+            left, top = np.maximum(corners.min(axis=0) - 0.15 * card_px, 0).astype(int)
+            right, bottom = (corners.max(axis=0) + 0.15 * card_px).astype(int)
+            crop = scene.picture[top:bottom, left:right]
+            seen = sitting.recogniser.indices(crop, index_px=_INDEX_SHARE * card_px)
+            readings = [sighting.reading for sighting in on_card(seen, corners - (left, top))]
+            alone.append((card, max(readings, key=lambda read: (read.sure, read.confidence), default=None)))
+    print(f"{title}, scanned: {summary(together)}\n{title}, one at a time: {summary(alone)}")
+
+
+MEASURES: dict[str, Callable[[Sitting], None]] = {
+    "outlines": _outlining,
+    "reading": _reading,
+    "jokers": _jokers,
+    "teaching": _teaching,
+}

@@ -11,11 +11,12 @@ from companion.cards import DECK, JOKER, Card
 from companion.frames import Picture
 from companion.vision.alphabet import SUITS
 from models import material
-from models.synth import camera, draw, faces, lettering, props
+from models.synth import camera, draw, faces, lettering, tables
 from models.synth.faces import HEIGHT_PX, Sprite
 from models.synth.scene import Scene, Table, pose
 
 _SHEET_SUITS = "CDHS"
+_SAME_ARTWORK = 0.9  # a correlation
 # Scripts of which training has no letter.
 FOREIGN_RANKS = {"Malayalam": "അകചടതപയരലവഴസഹ", "Georgian": "აბგდევზთკლმნრ", "Tamil": "அஇஉஎகஙசஞடணதநம"}
 
@@ -25,6 +26,12 @@ class Pack:
     name: str
     faces: list[tuple[Card, Sprite]]  # in the order that `teach` asks for
     back: Sprite
+
+
+@dataclass(frozen=True)
+class Extras:
+    jokers: list[Sprite]
+    backs: list[Sprite]
 
 
 def drawn_packs() -> list[Pack]:
@@ -37,6 +44,21 @@ def drawn_packs() -> list[Pack]:
         jokers = [(JOKER, _cut(sheet, 4, column)) for column in range(2)]
         packs.append(Pack(name, cards + jokers, replace(_cut(sheet, 4, 2), kind="back")))
     return packs
+
+
+def blind_extras() -> Extras:
+    """Jokers and backs that no choice was made by, less any that repeat those of the drawn packs.
+
+    Some decks leave a joker blank, and a few drawings do not come out in the shape of a card.
+    """
+    packs, sheets = drawn_packs(), material.pictures("blind-sheets")
+    jokers = [_cut(sheet, 4, column) for sheet in sheets for column in range(2)]
+    jokers += map(_trimmed, material.pictures("blind-jokers"))
+    backs = [*(_cut(sheet, 4, 2) for sheet in sheets), *map(_trimmed, material.pictures("blind-backs"))]
+    return Extras(
+        _unlike(jokers, [sprite for pack in packs for _, sprite in pack.faces[len(DECK) :]]),
+        [replace(back, kind="back") for back in _unlike(backs, [pack.back for pack in packs])],
+    )
 
 
 def foreign_pack(script: str, drawn: Pack) -> Pack:
@@ -60,10 +82,25 @@ def spread(sprites: list[Sprite], card_px: float, *, harsh: bool) -> Scene:
     """Separate cards at any angle on any table. A harsh camera is any of training's bad ones."""
     columns = int(np.ceil(np.sqrt(len(sprites))))
     pitch = 1.3 * HEIGHT_PX
-    table = Table(props.table(round(columns * pitch)))
+    table = Table(tables.table(round(columns * pitch)))
     for number, sprite in enumerate(sprites):
         at = (np.array(divmod(number, columns)) + np.random.uniform(0.48, 0.52, 2)) * pitch
         table.lay(sprite, pose((sprite.picture.shape[1] / 2, HEIGHT_PX / 2), at, uniform(0, 360), 1))
+    return _photographed(table, card_px, harsh)
+
+
+def pile(sprites: list[Sprite], card_px: float, *, harsh: bool) -> Scene:
+    """An untidy discard pile, with the last on top."""
+    table, degrees = Table(tables.table(round(1.6 * HEIGHT_PX))), uniform(0, 360)
+    for sprite in sprites:
+        at = np.random.uniform(0.67, 0.93, 2) * HEIGHT_PX
+        table.lay(
+            sprite, pose((sprite.picture.shape[1] / 2, HEIGHT_PX / 2), at, degrees + uniform(-40, 40), 1)
+        )
+    return _photographed(table, card_px, harsh)
+
+
+def _photographed(table: Table, card_px: float, harsh: bool) -> Scene:
     table.light()
     if not harsh:
         return camera.fair_photograph(table.scene(), scale=card_px / HEIGHT_PX)
@@ -89,7 +126,24 @@ def _cut(sheet: np.ndarray, row: int, column: int) -> Sprite:
     cell = sheet[
         round(row * height) : round((row + 1) * height), round(column * width) : round((column + 1) * width)
     ]
+    return _trimmed(cell)
+
+
+def _trimmed(cell: np.ndarray) -> Sprite:
     x, y, across, down = cv2.boundingRect((cell[..., 3] > 200).astype(np.uint8))
     return Sprite(
         draw.resized(cell[y : y + down, x : x + across], across * HEIGHT_PX / down, HEIGHT_PX), "face"
     )
+
+
+def _unlike(sprites: list[Sprite], known: list[Sprite]) -> list[Sprite]:
+    def pattern(sprite: Sprite) -> np.ndarray:
+        return np.ravel(draw.resized(sprite.picture[16:-16, 16:-16, :3], 16, 24).mean(axis=2))
+
+    sprites = [
+        one for one in sprites if 0.55 < one.picture.shape[1] / HEIGHT_PX < 0.8 and pattern(one).std() > 1
+    ]
+    patterns = np.array([pattern(sprite) for sprite in known])
+    return [
+        sprite for sprite in sprites if np.corrcoef(pattern(sprite), patterns)[0, 1:].max() < _SAME_ARTWORK
+    ]

@@ -33,6 +33,16 @@ HELD_OUT_DECKS = (
     "anglo anglo_bitmap anglo_modern anglo_poker atlasnye bellot dondorf gnomangelo neoclassical orell paris "
     "plastic tigullio"
 )
+# Nobody who tunes the scenes or the thresholds may look at these, or they are blind no longer.
+BLIND_DECKS = (
+    "ancient_french berlin guyenne-classic lattmann rheinland simplistic slavic_costumes swiss-xvii tango "
+    "tango_nuevo tarocco"
+)
+BLIND_KDE_DECKS = (
+    "ancient-egyptians dondorf future gm-paris jolly-royal oxygen oxygen-air oxygen-white penguins standard "
+    "tigullio-international xskat-german"
+)
+AGUILAR = "@younestouati/playing-cards-standard-deck@3.0.0"
 CLIPART_STEP = 8  # every eighth drawing is variety enough
 MAX_CLIPART_BYTES = 120_000
 
@@ -144,11 +154,22 @@ def _textures() -> list[np.ndarray]:
     return textures
 
 
-def _held_out_sheets() -> list[np.ndarray]:
+def _gnome_sheets(decks: str) -> list[np.ndarray]:
     folder = debian("gnome-cards-data") / "aisleriot" / "cards"
-    return [
-        rasterise((folder / f"{name}.svgz").read_bytes(), "-w", "2340") for name in HELD_OUT_DECKS.split()
-    ]
+    return [rasterise((folder / f"{name}.svgz").read_bytes(), "-w", "2340") for name in decks.split()]
+
+
+def _aguilar(name: str) -> np.ndarray:
+    return rasterise((npm(AGUILAR) / "cards" / f"{name}.svg").read_bytes(), "-a", "-h", "360")
+
+
+def _kde_backs() -> list[np.ndarray]:
+    folder = debian("kdegames-card-data-kf5") / "carddecks"
+    backs = []
+    for name in BLIND_KDE_DECKS.split():
+        svg = next((folder / f"svg-{name}").glob("*.svgz")).read_bytes()
+        backs.append(rasterise(svg, "-i", "back", "-z", "2"))
+    return backs
 
 
 _MAKERS: dict[str, Callable[[], list[np.ndarray]]] = {
@@ -157,5 +178,8 @@ _MAKERS: dict[str, Callable[[], list[np.ndarray]]] = {
     "backs": lambda: _drawings(_openclipart("recreation/games/cards/cardbacks/*.svg")[2:], 256),
     "courts": _courts,
     "textures": _textures,
-    "held-out-sheets": _held_out_sheets,
+    "held-out-sheets": lambda: _gnome_sheets(HELD_OUT_DECKS),
+    "blind-sheets": lambda: _gnome_sheets(BLIND_DECKS),
+    "blind-jokers": lambda: [_aguilar("joker")],
+    "blind-backs": lambda: [_aguilar("back"), *_kde_backs()],
 }

@@ -2,8 +2,8 @@
 
 from torch import Tensor, nn
 
-from companion.vision.alphabet import GLYPHS, SUITS
-from companion.vision.inputs import CROP_HEIGHT_PX, CROP_WIDTH_PX
+from companion.vision.alphabet import FACES, GLYPHS, SUITS
+from companion.vision.inputs import CROP_HEIGHT_PX, CROP_WIDTH_PX, FACE_HEIGHT_PX, FACE_WIDTH_PX
 
 FEATURES = 192
 
@@ -128,3 +128,29 @@ class Checker(nn.Module):
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
         return tuple(self.head(self.body(crops)).split([1, 1, 6], dim=1))
+
+
+class Sorter(nn.Module):
+    """For a whole card: how many pips it has, or that it is a court, a joker or none of these."""
+
+    outputs = ("face",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(3, 16, stride=2, kernel=4),
+            _conv(16, 48, stride=2),
+            _Residual(48),
+            _conv(48, 64, stride=2),
+            _Residual(64),
+            _conv(64, 96, stride=2),
+            _conv(96, 64, kernel=1),
+            nn.Flatten(),
+            nn.Linear(FACE_HEIGHT_PX * FACE_WIDTH_PX // 4, 96, bias=False),
+            nn.BatchNorm1d(96),
+            nn.ReLU(),
+        )
+        self.head = nn.Linear(96, len(FACES))
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        return (self.head(self.body(crops)),)

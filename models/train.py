@@ -4,19 +4,23 @@ import random
 import time
 from collections import defaultdict
 from pathlib import Path
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 import torch
 
 from models import export
+from models.lessons.faces import FaceLesson
 from models.lessons.indices import IndexLesson
 from models.lessons.outlines import OutlineLesson
 from models.optimiser import Optimiser
 from models.synth.layouts import Stock
 from models.synth.scene import Scene
 
-LESSONS: dict[str, type[IndexLesson | OutlineLesson]] = {"indices": IndexLesson, "outlines": OutlineLesson}
+Lesson: TypeAlias = IndexLesson | OutlineLesson | FaceLesson
+
+LESSONS: dict[str, type[Lesson]] = {"indices": IndexLesson, "outlines": OutlineLesson, "faces": FaceLesson}
 SCENE_USES = 12  # each use is a different photograph of the scene
 WARM_UP_STEPS = 60
 VALIDATION_BATCHES = 20
@@ -38,7 +42,7 @@ def train(name: str, folder: Path, *, minutes: float, rate: float, seed: int) ->
     before = _validate(lesson, exam)
     _seed(seed)
     _fit(lesson, minutes * 60, rate)
-    if _validate(lesson, exam) < before:
+    if _validate(lesson, exam) < before or not all(file.exists() for file in files.values()):
         for network, file in files.items():
             export.save(network, file)
         print(f"saved in {folder}")
@@ -50,7 +54,7 @@ def _seed(seed: int) -> None:
     torch.manual_seed(seed)
 
 
-def _fit(lesson: IndexLesson | OutlineLesson, seconds: float, rate: float) -> None:
+def _fit(lesson: Lesson, seconds: float, rate: float) -> None:
     lesson.train()
     scenes, optimiser = lesson.scenes(Stock(), SCENE_USES), Optimiser(lesson)
     history: dict[str, list[float]] = defaultdict(list)
@@ -69,7 +73,7 @@ def _fit(lesson: IndexLesson | OutlineLesson, seconds: float, rate: float) -> No
 
 
 @torch.no_grad()
-def _validate(lesson: IndexLesson | OutlineLesson, exam: list[list[Scene]]) -> float:
+def _validate(lesson: Lesson, exam: list[list[Scene]]) -> float:
     lesson.eval()
     history = defaultdict(list)
     for number, scenes in enumerate(exam):

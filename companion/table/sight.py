@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from statistics import median
 from typing import TYPE_CHECKING
 
-from companion.cards import JOKER
-from companion.frames import SMALL_SIDE, Box, Picture, Reading, Sighting
+from companion.frames import SMALL_SIDE, Box, Picture, Sighting
 from companion.table.found import CLEAR_OUTLINE, Found, Mark
 from companion.table.printing import Printing
 from companion.table.shapes import Mask, Quad
@@ -67,15 +66,16 @@ class Sight:
         if zoom is None:
             sightings = indices_of_any_size(self._recogniser, shot.picture)
         else:
-            index_px = self._printing.index * self.card_px * shot.scale * zoom
-            sightings = self._recogniser.indices(shot.picture, index_px=index_px)
+            card_px = self.card_px * shot.scale
+            index_px = self._printing.index * card_px * zoom
+            sightings = self._recogniser.indices(shot.picture, index_px=index_px, card_px=card_px)
         marks = []
         for sighting in sightings:
             (x, y), (across, down) = sighting.centre, sighting.up
             centre = shot.place((x, y))
             up = shot.place((x + across, y + down)) - centre
             marks.append(Mark(sighting.reading, centre, up / abs(up), sighting.length / shot.scale))
-        return [mark for mark in marks if _is_worth_having(mark.reading)]
+        return [mark for mark in marks if mark.reading.confidence >= _FAINTEST_INDEX]
 
     def cards(self, outlines: Sequence[Found], marks: Sequence[Mark], *likely: Mask) -> list[Found]:
         return self._printing.cards(outlines, marks, self.card_px, likely)
@@ -102,8 +102,3 @@ def indices_of_any_size(recogniser: "Recogniser", picture: Picture) -> list[Sigh
     return cards + [
         o for o in others if all(math.dist(o.centre, card.centre) > o.length / 2 for card in cards)
     ]
-
-
-def _is_worth_having(reading: Reading) -> bool:
-    """Print and patterns often pass for a doubtful joker."""
-    return reading.confidence >= _FAINTEST_INDEX and (reading.sure or reading.card != JOKER)

@@ -1,4 +1,4 @@
-"""What the reader network can name, in the order of its outputs."""
+"""What the reader and the sorter can name, in the order of their outputs."""
 
 from companion.cards import Rank, Suit
 
@@ -12,5 +12,9 @@ STRANGE = tuple("CEFHLMNPTUXYZДЖГФШЯΨΣΩאבגלמשกขคงจญ�
 JOKER_MARK = "joker"
 NOT_AN_INDEX = "none"
 GLYPHS = (*ENGLISH, *CONTINENTAL, JOKER_MARK, NOT_AN_INDEX, *STRANGE)
+
+COURT = "court"
+NO_FACE = "other"  # a back, another game's card, a card that is covered, or one with no pips
+FACES = (*ENGLISH[:10], COURT, JOKER_MARK, NO_FACE)
 
 RANKS = {**{glyph: Rank(n + 1) for n, glyph in enumerate(ENGLISH)}, **CONTINENTAL}

@@ -22,9 +22,9 @@ _MOST_PIP_LOG_ODDS = 3.5  # the pip may be covered, or be an ace's ornament
 
 
 def one_for_each_card(indices: list[Belief]) -> list[Belief]:
-    pairs = list(_pairs(indices))
-    paired = {belief for pair in pairs for belief in pair}
-    return [_joined(*pair) for pair in pairs] + [belief for belief in indices if belief not in paired]
+    both = list(pairs(indices))
+    paired = {belief for pair in both for belief in pair}
+    return [_joined(*pair) for pair in both] + [belief for belief in indices if belief not in paired]
 
 
 def may_share_a_card(one: Belief, other: Belief) -> bool:
@@ -38,7 +38,7 @@ def may_share_a_card(one: Belief, other: Belief) -> bool:
 def with_pips(networks: Networks, pyramid: Pyramid, indices: list[Belief]) -> list[Belief]:
     """Blur makes a small ♠ a ♣. Most indices have a pip in view, but an ace, two or three does not."""
     helped: dict[Belief, Belief] = {}
-    for pair in _pairs(indices):
+    for pair in pairs(indices):
         rank = pair[0].card.rank
         if rank in _PIP_HEIGHTS and rank == pair[1].card.rank and not pair[0].beside:
             crops = [pyramid.crop(_round_pip(one, other, rank)) for one, other in (pair, pair[::-1])]
@@ -49,8 +49,8 @@ def with_pips(networks: Networks, pyramid: Pyramid, indices: list[Belief]) -> li
     return [helped.get(belief, belief) for belief in indices]
 
 
-def _pairs(indices: list[Belief]) -> Iterator[tuple[Belief, Belief]]:
-    """Those that agree best are paired first."""
+def pairs(indices: list[Belief]) -> Iterator[tuple[Belief, Belief]]:
+    """Opposite corners of one card. Those that agree best are paired first."""
     candidates = [
         (float(one.chances[:STRANGE] @ other.chances[:STRANGE]), one, other)
         for one, other in combinations(indices, 2)

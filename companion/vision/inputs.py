@@ -14,6 +14,8 @@ CELL_PX = 4  # the finder and the outliner answer once for each square of this s
 CROP_WIDTH_PX, CROP_HEIGHT_PX = 40, 48
 CROP_INDEX_PX = 34
 _CROP_HALF_CARD_PX = np.array([13.5, 18])
+FACE_WIDTH_PX, FACE_HEIGHT_PX = 64, 80
+_FACE_HALF_CARD_PX = np.array([27, 36])
 _CORNER_SIGNS = np.array([[-1, -1, 1], [1, -1, 1], [1, 1, 1], [-1, 1, 1]])
 
 # On a logarithmic scale a dim lamp only adds a constant, which a convolution can ignore.
@@ -61,7 +63,7 @@ def upright_crop(picture: Picture, pose: Pose) -> np.ndarray:
             [cos, -sin, pose.y - 0.5 - cos * across + sin * down],
         ]
     )
-    return _crop(picture, to_picture)
+    return _crop(picture, to_picture, (CROP_WIDTH_PX, CROP_HEIGHT_PX))
 
 
 def card_frame(corners: np.ndarray) -> np.ndarray:
@@ -73,6 +75,13 @@ def corners_of(frame: np.ndarray) -> np.ndarray:
     return np.asarray(_CORNER_SIGNS @ frame)
 
 
+def reach(frame: np.ndarray, point: Point) -> float:
+    """How far out the point lies: 0 at the frame's centre and 1 on its edge."""
+    (a, b), (c, d), (x, y) = frame.tolist()
+    x, y = point[0] - x, point[1] - y
+    return float(max(abs(x * d - y * c), abs(y * a - x * b)) / max(abs(a * d - b * c), 1e-9))
+
+
 def corrected(frame: np.ndarray, correction: np.ndarray) -> np.ndarray:
     """The checker gives six numbers: how far each row of the frame is out, in the frame's own half sides."""
     return np.asarray(frame + correction.reshape(3, 2) @ frame[:2])
@@ -80,13 +89,22 @@ def corrected(frame: np.ndarray, correction: np.ndarray) -> np.ndarray:
 
 def card_crop(picture: Picture, frame: np.ndarray) -> np.ndarray:
     """The card upright and squared, with a little of the table round it."""
-    steps = frame[:2].T / _CROP_HALF_CARD_PX
-    origin = frame[2] - 0.5 - steps @ ((CROP_WIDTH_PX - 1) / 2, (CROP_HEIGHT_PX - 1) / 2)
-    return _crop(picture, np.column_stack([steps, origin]))
+    return _squared(picture, frame, _CROP_HALF_CARD_PX, (CROP_WIDTH_PX, CROP_HEIGHT_PX))
 
 
-def _crop(picture: Picture, to_picture: np.ndarray) -> np.ndarray:
-    size, flags = (CROP_WIDTH_PX, CROP_HEIGHT_PX), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+def face_crop(picture: Picture, frame: np.ndarray) -> np.ndarray:
+    """The same, but fine enough to count pips in."""
+    return _squared(picture, frame, _FACE_HALF_CARD_PX, (FACE_WIDTH_PX, FACE_HEIGHT_PX))
+
+
+def _squared(picture: Picture, frame: np.ndarray, half_card: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    steps = frame[:2].T / half_card
+    origin = frame[2] - 0.5 - steps @ ((np.array(size) - 1) / 2)
+    return _crop(picture, np.column_stack([steps, origin]), size)
+
+
+def _crop(picture: Picture, to_picture: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(picture, to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from companion.frames import Picture
+from companion.vision.alphabet import FACES
 from companion.vision.inputs import log_levels, standardised
 
 if TYPE_CHECKING:
@@ -35,12 +36,13 @@ class Answers:
 class Networks:
     """Safe to share between threads."""
 
-    def __init__(self, threads: int) -> None:
-        self._finder = open_session("finder", threads)
-        self._reader = open_session("reader", threads)
-        self._outliner = open_session("outliner", threads)
-        self._checker = open_session("checker", threads)
-        self.fingerprint = zlib.crc32((WEIGHTS / "reader.onnx").read_bytes())
+    def __init__(self, threads: int, weights: Path = WEIGHTS) -> None:
+        self._finder = open_session("finder", threads, weights)
+        self._reader = open_session("reader", threads, weights)
+        self._outliner = open_session("outliner", threads, weights)
+        self._checker = open_session("checker", threads, weights)
+        self._sorter = open_session("sorter", threads, weights)
+        self.fingerprint = zlib.crc32((weights / "reader.onnx").read_bytes())
 
     def index_maps(self, picture: Picture) -> np.ndarray:
         return np.asarray(self._finder.run(None, {"input": _planes(picture)})[0][0])
@@ -55,13 +57,20 @@ class Networks:
         """Logits of being a card and of being face up, and corrections, with a row for each crop."""
         return _run_on_crops(self._checker, crops)
 
+    def sort(self, crops: list[np.ndarray]) -> np.ndarray:
+        """Logits of alphabet.FACES, with a row for each crop."""
+        return _run_on_crops(self._sorter, crops)[0] if crops else np.zeros((0, len(FACES)))
 
-@cache
-def shared_networks(threads: int = 1) -> Networks:
-    return Networks(threads)
+
+_loaded = cache(Networks)
 
 
-def open_session(name: str, threads: int) -> "InferenceSession":
+def shared_networks(threads: int = 1, weights: Path = WEIGHTS) -> Networks:
+    """Loaded once, however the arguments are spelt."""
+    return _loaded(threads, weights)
+
+
+def open_session(name: str, threads: int, weights: Path = WEIGHTS) -> "InferenceSession":
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the box must send nothing
     import onnxruntime
 
@@ -71,7 +80,7 @@ def open_session(name: str, threads: int) -> "InferenceSession":
     options.enable_mem_pattern = False  # planned for each size of input, and ours all differ
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = 3
-    model = (WEIGHTS / f"{name}.onnx").read_bytes()
+    model = (weights / f"{name}.onnx").read_bytes()
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 

@@ -1,30 +1,42 @@
 """Find the edges of cards, at one scale or at all."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from companion.frames import Outline, Point
 from companion.vision.finding import card_frames_in
-from companion.vision.inputs import OUTLINER_CARD_PX, card_crop, corners_of, corrected
+from companion.vision.inputs import OUTLINER_CARD_PX, card_crop, corners_of, corrected, reach
 from companion.vision.networks import Networks
 from companion.vision.pyramid import Pyramid
 
 _PROPOSED, _STRONG_PROPOSAL = 0.15, 0.3
 _HOPELESS, _THRESHOLD = 0.1, 0.6
 _SETTLED = 0.08  # after a bigger correction, the checker looks again
+_WELL_INSIDE = 0.9
 _MOST_CARDS = 300
 _SAME_CARD = 0.62  # the share of the smaller outline that lies inside the other
 _SCALE_STEP = 1.4
 _MOST_PIXELS = 2_000_000  # shown to the outliner at once when searching
 _SIZE_RANGE = 1.7  # how much the cards in one picture may differ from the usual size
+_BEYOND_DOUBT = 0.99
+_HOLDER = 2.5  # times the length of the cards that lie on it
+_SQUARE, _UNLIKE_A_CARD = 0.93, 0.1
 
 
-def outlines_at(networks: Networks, pyramid: Pyramid, card_px: float) -> list[Outline]:
+def outlines_at(
+    networks: Networks, pyramid: Pyramid, card_px: float, *, clear_of: Sequence[Point] = ()
+) -> list[Outline]:
+    """No time is spent on cards that hold one of the points in `clear_of`."""
     scale = OUTLINER_CARD_PX / card_px
     picture = pyramid.at_scale(scale)
     proposals = card_frames_in(networks.outline_maps(picture), threshold=_PROPOSED, limit=_MOST_CARDS)
+    points = [(x * scale, y * scale) for x, y in clear_of]
+    proposals = [
+        found for found in proposals if all(reach(found[0], point) > _WELL_INSIDE for point in points)
+    ]
     outlines = []
     for last in (False, True):
         if not proposals:
@@ -56,16 +68,35 @@ def outlines_at_any_scale(networks: Networks, pyramid: Pyramid) -> list[Outline]
         card_px *= _SCALE_STEP
     if not found:
         return []
-    sizes = np.log([long_side(outline) for outline in found])
-    weights = np.array([outline.confidence**8 for outline in found]) * np.exp(sizes)
-    support = (abs(sizes[:, None] - sizes) < math.log(1.15)) @ weights
-    usual = math.exp(sizes[support.argmax()])
+    usual = usual_size(found)
     similar = [outline for outline in found if 1 / _SIZE_RANGE < long_side(outline) / usual < _SIZE_RANGE]
     return _distinct(similar + outlines_at(networks, pyramid, usual))
 
 
+def usual_size(found: list[Outline]) -> float:
+    """Big outlines count for more, as parts of a card can look like small ones. A table is bigger still."""
+    clear = [outline for outline in found if outline.confidence >= _BEYOND_DOUBT]
+
+    def weight(outline: Outline) -> float:
+        length = long_side(outline)
+        held = [
+            card for card in clear if long_side(card) * _HOLDER < length and contains(outline, card.centre)
+        ]
+        unlike_a_card = len(_distinct(held)) > 1 or is_square(outline)
+        return outline.confidence**8 * length * (_UNLIKE_A_CARD if unlike_a_card else 1)
+
+    sizes = np.log([long_side(outline) for outline in found])
+    support = (abs(sizes[:, None] - sizes) < math.log(1.15)) @ [weight(outline) for outline in found]
+    return math.exp(sizes[support.argmax()])
+
+
 def long_side(outline: Outline) -> float:
     return math.dist(outline.corners[1], outline.corners[2])
+
+
+def is_square(outline: Outline) -> bool:
+    """A card is, only from a very low camera."""
+    return math.dist(*outline.corners[:2]) > _SQUARE * long_side(outline)
 
 
 def contains(outline: Outline, point: Point) -> bool:

@@ -1,16 +1,20 @@
 """One picture in, cards out."""
 
-from functools import cache, partial
+from pathlib import Path
 
 from companion.cards import JOKER
 from companion.frames import Outline, Picture, Sighting
+from companion.vision.beliefs import Belief
 from companion.vision.corners import with_pips
 from companion.vision.decks import Deck
+from companion.vision.faces import card_length
 from companion.vision.indices import IndexReader, distinct, usual_meaning
-from companion.vision.networks import shared_networks
+from companion.vision.jokers import CARD_PER_INDEX, with_jokers, without_stray_jokers
+from companion.vision.lettering import with_lettering_checked
+from companion.vision.networks import WEIGHTS, shared_networks
 from companion.vision.outlines import outlines_at, outlines_at_any_scale
 from companion.vision.pyramid import Pyramid
-from companion.vision.survey import all_indices, cards_among, without_stray_jokers
+from companion.vision.survey import all_indices, cards_among
 from companion.vision.taught import TaughtDeck
 
 _FINDER_THRESHOLD = 0.15
@@ -21,8 +25,8 @@ _CENTRED = ((0, 0, 0, 0),)
 class Recogniser:
     """Keeps nothing between pictures, and is safe to share between threads."""
 
-    def __init__(self, *, deck: Deck | None = None, threads: int = 1) -> None:
-        self._networks = shared_networks(threads)
+    def __init__(self, *, deck: Deck | None = None, threads: int = 1, weights: Path = WEIGHTS) -> None:
+        self._networks = shared_networks(threads, weights)
         self._deck = TaughtDeck(deck, self._networks) if deck else None
         self._reader = IndexReader(self._networks, self._deck.meaning if self._deck else usual_meaning)
 
@@ -30,24 +34,31 @@ class Recogniser:
         """Each face-up card once, whatever its size."""
         pyramid = Pyramid(picture)
         indices = with_pips(self._networks, pyramid, all_indices(self._reader, pyramid))
-        outlines = cache(partial(self.outlines, picture))
-        if self._deck and self._deck.has_jokers:
-            indices = self._deck.with_jokers(pyramid, outlines(), indices)
-        cards = cards_among(indices)
-        if any(belief.card == JOKER for belief in cards):
-            cards = without_stray_jokers(cards, outlines())
-        return [belief.sighting() for belief in cards]
+        indices = self._lettering_checked(pyramid, indices)
+        outlines = self.outlines(picture, card_px=card_length(indices))
+        cards = cards_among(self._with_jokers(pyramid, outlines, indices))
+        return [belief.sighting() for belief in without_stray_jokers(cards, outlines)]
 
-    def indices(self, picture: Picture, *, index_px: float) -> list[Sighting]:
-        """Every corner index that is within about a third of that length, however doubtful its reading."""
+    def indices(self, picture: Picture, *, index_px: float, card_px: float | None = None) -> list[Sighting]:
+        """Every corner index that is within about a third of that length, however doubtful its rank.
+
+        Print often passes for a joker's mark, so a joker is given only if that is sure or the whole card
+        looks like one. `card_px` helps to find the whole card where indices are unusually big.
+        """
         pyramid = Pyramid(picture)
         glances = self._reader.glance(pyramid, index_px, threshold=_FINDER_THRESHOLD)
         likely = [belief for belief in distinct(glances) if belief.presence >= _WORTH_A_SECOND_LOOK]
-        indices = self._reader.look_again(pyramid, likely, _CENTRED)
-        if self._deck and self._deck.has_jokers:
-            outlines = outlines_at(self._networks, pyramid, index_px * self._deck.card_per_index)
-            indices = self._deck.with_jokers(pyramid, outlines, indices)
-        return [belief.sighting() for belief in indices if belief.presence >= _LEAST_PRESENCE]
+        indices = self._lettering_checked(pyramid, self._reader.look_again(pyramid, likely, _CENTRED))
+        card_px = card_px or index_px * (self._deck.card_per_index if self._deck else CARD_PER_INDEX)
+        marks = {belief for belief in indices if belief.card == JOKER and not belief.sure}
+        read = [belief.pose.centre for belief in indices if belief.sure]
+        unread = outlines_at(self._networks, pyramid, card_px, clear_of=read)
+        indices = self._with_jokers(pyramid, unread, indices)
+        return [
+            belief.sighting()
+            for belief in indices
+            if belief.presence >= _LEAST_PRESENCE and belief not in marks
+        ]
 
     def outlines(self, picture: Picture, *, card_px: float | None = None) -> list[Outline]:
         """Cards, face up or down, of which about half or more shows. `card_px` is roughly their long side."""
@@ -57,3 +68,11 @@ class Recogniser:
         else:
             outlines = outlines_at(self._networks, pyramid, card_px)
         return [self._deck.sided(pyramid, outline) for outline in outlines] if self._deck else outlines
+
+    def _lettering_checked(self, pyramid: Pyramid, indices: list[Belief]) -> list[Belief]:
+        return indices if self._deck else with_lettering_checked(self._networks, pyramid, indices)
+
+    def _with_jokers(self, pyramid: Pyramid, outlines: list[Outline], indices: list[Belief]) -> list[Belief]:
+        if not self._deck:
+            return with_jokers(self._networks, pyramid, outlines, indices)
+        return self._deck.with_jokers(pyramid, outlines, indices) if self._deck.has_jokers else indices

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from companion.cards import JOKER
-from companion.frames import Outline
 from companion.vision.beliefs import Belief
 from companion.vision.corners import may_share_a_card, one_for_each_card
 from companion.vision.indices import IndexReader, distinct
 from companion.vision.inputs import FINDER_INDEX_PX
-from companion.vision.outlines import contains
 from companion.vision.pyramid import Pyramid
 
 _FINDER_THRESHOLD = 0.1
@@ -63,19 +61,6 @@ def cards_among(indices: list[Belief]) -> list[Belief]:
         if listed and not any(_same_card(belief, other) for other in cards):
             cards.append(belief)
     return cards
-
-
-def without_stray_jokers(cards: list[Belief], outlines: list[Outline]) -> list[Belief]:
-    """Print can imitate a joker's mark, and one joker may have several, so look at the card it is on."""
-    kept = [belief for belief in cards if belief.card != JOKER]
-    for joker in (belief for belief in cards if belief.card == JOKER):
-        holders = [
-            outline for outline in outlines if outline.face_up and contains(outline, joker.pose.centre)
-        ]
-        shared = any(contains(outline, other.pose.centre) for outline in holders[:1] for other in kept)
-        if not shared and (holders or joker.sure):
-            kept.append(joker)
-    return kept
 
 
 def _index_sizes(pyramid: Pyramid) -> Iterator[float]:

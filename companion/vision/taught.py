@@ -1,19 +1,17 @@
 """What a taught deck adds to the networks' own reading."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 from companion.cards import JOKER
 from companion.frames import Outline
-from companion.vision.beliefs import CARDS, NOTHING, Belief
+from companion.vision.beliefs import Belief
 from companion.vision.decks import Deck
-from companion.vision.inputs import Pose
+from companion.vision.jokers import indices_on, joker_on
 from companion.vision.learning import fit, taught_meaning
 from companion.vision.likeness import CARD_SIZE_PX, Gallery
 from companion.vision.networks import Answers, Networks
-from companion.vision.outlines import contains, long_side
 from companion.vision.pyramid import Pyramid
 
 _ALIKE = 0.6  # the least correlation between two pictures of one card
@@ -47,24 +45,12 @@ class TaughtDeck:
     def with_jokers(self, pyramid: Pyramid, outlines: list[Outline], indices: list[Belief]) -> list[Belief]:
         """Add the jokers that are known by their picture. Each replaces the doubtful indices on it."""
         for outline in outlines:
-            on_card = [belief for belief in indices if contains(outline, belief.pose.centre)]
+            on_card = indices_on(outline, indices)
             if any(belief.sure for belief in on_card):
                 continue
             likeness = self._gallery.likeness(pyramid, outline)
             lead = likeness[self._jokers].max() - likeness[~self._jokers].max()
             if likeness.max() >= _ALIKE and lead > 0:
-                indices = [belief for belief in indices if belief not in on_card] + [
-                    self._joker(outline, lead)
-                ]
+                joker = joker_on(outline, 0.99 if lead >= _CLEAR_LEAD else 0.7, self.card_per_index)
+                indices = [*(belief for belief in indices if belief not in on_card), joker]
         return indices
-
-    def _joker(self, outline: Outline, lead: float) -> Belief:
-        """It is placed where an index would be."""
-        corner, beside, _, below = (complex(*point) for point in outline.corners)
-        at = corner + 0.1 * (beside - corner) + 0.12 * (below - corner)
-        up = corner - below
-        pose = Pose(at.real, at.imag, math.atan2(up.imag, up.real), long_side(outline) / self.card_per_index)
-        chances = np.zeros(NOTHING + 1)
-        chances[CARDS.index(JOKER)] = 0.99 if lead >= _CLEAR_LEAD else 0.7
-        chances[NOTHING] = 1 - chances.sum()
-        return Belief(pose, outline.confidence, chances, beside=False)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from companion.vision.indices import IndexReader, distinct
 from companion.vision.inputs import Pose
 from companion.vision.learning import fit, taught_meaning, views_of
 from companion.vision.likeness import CARD_SIZE_PX, MARGIN_PX, flattened
-from companion.vision.networks import Networks, shared_networks
+from companion.vision.networks import WEIGHTS, Networks, shared_networks
 from companion.vision.outlines import long_side, outlines_at_any_scale
 from companion.vision.pyramid import Pyramid
 
@@ -46,9 +47,9 @@ class Lesson:
         return any(sample.card is None for sample in self.deck.samples)
 
 
-def cards_laid_out(picture: Picture) -> list[Outline]:
+def cards_laid_out(picture: Picture, weights: Path = WEIGHTS) -> list[Outline]:
     """The cards in one picture, in reading order."""
-    found = outlines_at_any_scale(shared_networks(), Pyramid(picture))
+    found = outlines_at_any_scale(shared_networks(weights=weights), Pyramid(picture))
     waiting = sorted(
         (card for card in found if card.confidence >= _CLEAR_OUTLINE), key=lambda card: card.centre
     )
@@ -63,10 +64,10 @@ def cards_laid_out(picture: Picture) -> list[Outline]:
     return [card for row in sorted(rows, key=lambda row: row[0].centre[1]) for card in row]
 
 
-def teach_deck(pictures: Sequence[Picture]) -> Lesson:
+def teach_deck(pictures: Sequence[Picture], weights: Path = WEIGHTS) -> Lesson:
     """The pictures show the cards as HOW_TO_LAY_OUT says, carrying on from one to the next."""
-    networks = shared_networks()
-    layouts = [cards_laid_out(picture) for picture in pictures]
+    networks = shared_networks(weights=weights)
+    layouts = [cards_laid_out(picture, weights) for picture in pictures]
     _check_count([len(layout) for layout in layouts])
     cards, face_up = [], []
     for picture, layout in zip(pictures, layouts, strict=True):

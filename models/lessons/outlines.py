@@ -66,10 +66,11 @@ def _examples(scene: Scene, proposals: list[np.ndarray]) -> list[Example]:
     for corners in proposals:
         turns = np.stack([np.roll(scene.corners, turn, axis=1) for turn in (0, 2)])
         distances = np.linalg.norm(turns - corners, axis=-1).mean(axis=-1) / lengths + ~allowed
-        turn, number = np.unravel_index(distances.argmin(), distances.shape)
-        if distances.min() > _FAR:
+        if distances.min(initial=1) > _FAR:
             wrong.append(card_frame(corners))
-        elif distances.min() < _NEAR and wanted[number]:
+            continue
+        turn, number = np.unravel_index(distances.argmin(), distances.shape)
+        if distances.min() < _NEAR and wanted[number]:
             right.append((card_frame(corners), turns[turn, number], number))
     examples: list[Example] = [
         (card_crop(scene.picture, frame), [0] * 8) for frame in wrong[:_MISTAKES_PER_SCENE]

@@ -25,6 +25,13 @@ _PIPS = {
     "9": ((0, 1 / 3, 2 / 3, 1), (0.5,)),
     "10": ((0, 1 / 3, 2 / 3, 1), (1 / 6, 5 / 6)),
 }
+_RARER_PIPS = {
+    "6": ((0.25, 0.75), (0, 1)),
+    "7": ((0.25, 0.75), (0, 0.5, 1)),
+    "8": ((0, 1 / 3, 2 / 3, 1), ()),
+    "9": ((0, 0.5, 1), (0.1, 0.5, 0.9)),
+    "10": ((0, 0.25, 0.5, 0.75, 1), ()),
+}
 
 
 @dataclass(frozen=True)
@@ -182,7 +189,7 @@ def _middle(style: Style, card: np.ndarray, ink: Mask, index: Index) -> None:
 def _pips(style: Style, ink: Mask, index: Index, left: float, top: float) -> None:
     pip = _sign(style, index.suit, min(style.pip_height, 0.52 * (style.width - 2 * left)))
     x, first = left + pip.shape[1] / 2, top + pip.shape[0] / 2
-    sides, middle = _PIPS[index.glyph]
+    sides, middle = (_PIPS | _RARER_PIPS if chance(0.15) else _PIPS)[index.glyph]
     for column, rows in ((x, sides), (style.width - x, sides), (style.width / 2, middle)):
         for row in rows:
             stamp(ink, turned(pip) if row > 0.5 else pip, column, first + row * (HEIGHT_PX - 2 * first))
@@ -190,10 +197,15 @@ def _pips(style: Style, ink: Mask, index: Index, left: float, top: float) -> Non
 
 def _ace(style: Style, card: np.ndarray, ink: Mask, suit: int) -> None:
     ornate = chance(0.7 if suit == 0 else 0.15)
-    pip = _sign(style, suit, uniform(70, 115) if ornate else style.pip_height * uniform(1, 1.4))
+    pip = _sign(style, suit, uniform(70, 135) if ornate else style.pip_height * uniform(1, 1.4))
     if ornate:
         ornament = art.drawing("clipart", pip.shape[1] / 2 + 1, pip.shape[0])[..., 1] > 110
         pip = np.where(np.hstack([ornament, ornament[:, ::-1]])[:, : pip.shape[1]], pip // 5, pip)
+        if chance(0.4):
+            scrolls = cv2.Canny(
+                art.drawing("clipart", 0.62 * pip.shape[1], 1.25 * len(pip))[..., 1].copy(), 60, 140
+            )
+            stamp(ink, np.hstack([scrolls, scrolls[:, ::-1]]), card.shape[1] / 2, HEIGHT_PX / 2)
         for line in range(random.randint(0, 3)):
             text = lettering.word(lettering.font(), "".join(random.choices(lettering.LATIN, k=9)))
             stamp(ink, resized(text, uniform(50, 85), uniform(5, 10)), style.width / 2, 192 + 12 * line)

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from models.synth import faces, props
+from models.synth import backs, faces, jesters, props, tables
 from models.synth.draw import chance, log_uniform
 from models.synth.faces import HEIGHT_PX, Sprite
 from models.synth.scene import Scene, Table, pose
@@ -46,8 +46,10 @@ class Stock:
         def any_face() -> Sprite:
             return faces.face(faces.Style(held_out), faces.any_glyph(), randint(0, 3))
 
+        self.held_out = held_out
         self.face = Pool(any_face, size=1500, uses=uses).take
-        self.back = Pool(props.back, size=600, uses=uses).take
+        self.joker = Pool(jesters.joker, size=600, uses=uses).take
+        self.back = Pool(backs.back, size=600, uses=uses).take
         self.clutter = Pool(props.clutter, size=500, uses=2 * uses).take
         self.thing = Pool(props.thing, size=500, uses=2 * uses).take
         self.hand = Pool(props.hand, size=60, uses=30).take
@@ -55,7 +57,7 @@ class Stock:
 
 def close_scene(stock: Stock) -> Scene:
     """For the finder and reader. Indices are about CLOSE_INDEX_PX, except in scenes at a wrong scale."""
-    table = Table(props.table(CLOSE_SIDE_PX))
+    table = Table(tables.table(CLOSE_SIDE_PX))
     zoom = random.choices([1, uniform(0.2, 0.5), uniform(2.2, 4)], [85, 9, 6])[0]
     square = uniform(-4, 4) if chance(0.35) else None
     for _ in range(random.choice([0, 0, 1, 2, 4])):
@@ -84,22 +86,29 @@ def _without_cards(table: Table, stock: Stock, zoom: float) -> Scene:
 
 def wide_scene(stock: Stock) -> Scene:
     """For the outliner. Cards are about WIDE_CARD_PX long, except in scenes at a wrong scale."""
-    table = Table(props.table(WIDE_SIDE_PX))
+    table = Table(tables.table(WIDE_SIDE_PX))
     scale = (
         WIDE_CARD_PX / HEIGHT_PX * random.choices([1, uniform(2.2, 4.5), uniform(0.35, 0.6)], [87, 9, 4])[0]
     )
     for _ in range(random.choice([0, 0, 1, 2, 3])):
         _toss(table, stock.thing(), scale * log_uniform(0.6, 2.2))
-    for _ in range(randint(1, 6)):
-        back, share_down = stock.back(), random.choice([0, 0, 0.5, 0.8, 1, 1])
-        cards = [
-            back if chance(share_down) else stock.face() for _ in range(random.choice([1, 1, 2, 3, 4, 6]))
-        ]
-        random.choice([_row, _row, _pile])(table, cards, scale * uniform(0.92, 1.08))
+    if chance(0.15):
+        _apart(table, _some_cards(stock, 9), scale)
+    else:
+        for _ in range(random.choice([0, 1, 1, 2, 2, 3, 3, 4, 5, 6])):
+            cards = _some_cards(stock, random.choice([1, 1, 2, 3, 4, 6]))
+            random.choice([_row, _row, _pile])(table, cards, scale * uniform(0.92, 1.08))
     for _ in range(random.choice([0, 0, 1, 1, 2])):
         _toss(table, stock.hand(), scale * uniform(1, 1.5), grip=0.2)
     table.light()
     return table.scene()
+
+
+def _some_cards(stock: Stock, count: int) -> list[Sprite]:
+    back, share_down = stock.back(), random.choice([0, 0, 0.5, 0.8, 1, 1])
+    return [
+        back if chance(share_down) else stock.joker() if chance(0.1) else stock.face() for _ in range(count)
+    ]
 
 
 def _anywhere(table: Table) -> np.ndarray:
@@ -149,6 +158,14 @@ def _row(table: Table, cards: list[Sprite], scale: float) -> None:
         down = row * (HEIGHT_PX + max(gap, 0)) + untidy * uniform(-25, 25)
         at = start + scale * (across * _direction(degrees) + down * _direction(degrees + 90))
         table.lay(card, pose(_middle(card), at, degrees + untidy * uniform(-14, 14), scale))
+
+
+def _apart(table: Table, cards: list[Sprite], scale: float) -> None:
+    """Each at its own angle. The cloth between them has straight edges too."""
+    pitch = uniform(1.1, 1.6) * HEIGHT_PX * scale
+    for number, card in enumerate(cards):
+        at = len(table.picture) / 2 + pitch * (np.array(divmod(number, 3)) + np.random.uniform(-1.1, -0.9, 2))
+        table.lay(card, pose(_middle(card), at, uniform(0, 360), scale))
 
 
 def _pile(table: Table, cards: list[Sprite], scale: float) -> None:

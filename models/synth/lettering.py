@@ -127,6 +127,10 @@ def word(face: Typeface, text: str) -> Mask:
     return np.hstack([part for letter in text for part in (face[letter], gap)][:-1])
 
 
+def any_word(letters: str = LATIN, longest: int = 8) -> Mask:
+    return word(font(), "".join(random.choices(letters, k=random.randint(1, longest))))
+
+
 def from_font(file: Path, letters: str) -> Typeface:
     loaded = ImageFont.truetype(file, 96, layout_engine=ImageFont.Layout.BASIC)
     masks = {}

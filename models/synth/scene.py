@@ -7,7 +7,7 @@ from random import uniform
 import cv2
 import numpy as np
 
-from companion.vision.alphabet import GLYPHS
+from companion.vision.alphabet import GLYPHS, NO_FACE
 from models.synth import draw
 from models.synth.draw import chance
 from models.synth.faces import Index, Sprite
@@ -32,6 +32,7 @@ class Scene:
     card_shown: np.ndarray
     card_buried: np.ndarray  # the share under other cards
     origin: tuple[int, int] = (0, 0)  # in the scene that this one was cut from
+    subject: str = NO_FACE  # what the sorter should make of a portrait
 
 
 def pose(sprite_point: tuple[float, float], at: np.ndarray, degrees: float, scale: float) -> np.ndarray:

@@ -2,6 +2,7 @@ import json
 import zipfile
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import cv2
 import pytest
@@ -131,3 +132,11 @@ def test_an_unknown_damaged_or_newer_deck_is_refused(taught, tmp_path):
         archive.writestr("deck.json", '{"format": 2}')
     with pytest.raises(CompanionError, match="newer Companion"):
         load_deck("blue", tmp_path)
+
+
+def test_a_deck_stored_by_the_first_release_still_reads():
+    """The sample keeps only four of its pictures, to stay small."""
+    deck = load_deck("first-release", Path(__file__).parent / "samples")
+    sightings = Recogniser(deck=deck).scan(scattered([Card.parse(code) for code in ("5H", "KS", "JK")]))
+    read = {(str(sighting.reading.card), sighting.reading.sure) for sighting in sightings}
+    assert read == {("5H", True), ("KS", True), ("JK", True)}

@@ -1,0 +1,49 @@
+"""What a whole card looks like to the sorter, given its outline or two opposite indices."""
+
+import numpy as np
+
+from companion.cards import JOKER
+from companion.frames import Outline
+from companion.vision.beliefs import Belief, softmax
+from companion.vision.corners import pairs
+from companion.vision.inputs import FACE_HEIGHT_PX, card_frame, face_crop
+from companion.vision.networks import Networks
+from companion.vision.pyramid import Pyramid
+
+# From an index's centre to the card's edges, in index lengths.
+_TO_SIDE, _TO_TOP = 0.36, 0.72
+
+
+def chances_of_faces(networks: Networks, pyramid: Pyramid, frames: list[np.ndarray]) -> np.ndarray:
+    """A row for each frame, with a chance for each of alphabet.FACES."""
+    crops = []
+    for frame in frames:
+        source, scale = pyramid.source_for(FACE_HEIGHT_PX / (2 * float(np.hypot(*frame[1]))))
+        crops.append(face_crop(source, frame * scale))
+    return softmax(networks.sort(crops))
+
+
+def frame_of(outline: Outline) -> np.ndarray:
+    return card_frame(np.array(outline.corners))
+
+
+def frame_between(one: Belief, other: Belief) -> np.ndarray:
+    """Of the card that has these at opposite corners, each with its suit below its rank."""
+    down = _way(other.up) - _way(one.up)
+    down /= np.hypot(*down)
+    right = np.array([down[1], -down[0]])
+    half = np.subtract(other.pose.centre, one.pose.centre) / 2
+    length = (one.pose.length + other.pose.length) / 2
+    across, along = abs(half @ right) + _TO_SIDE * length, half @ down + _TO_TOP * length
+    return np.array([across * right, along * down, one.pose.centre + half])
+
+
+def card_length(indices: list[Belief]) -> float | None:
+    """If any card is surely read at both corners."""
+    sure = [belief for belief in indices if belief.sure and belief.card != JOKER and not belief.beside]
+    lengths = [2 * np.hypot(*frame_between(*pair)[1]) for pair in pairs(sure)]
+    return float(np.median(lengths)) if lengths else None
+
+
+def _way(angle: float) -> np.ndarray:
+    return np.array([np.cos(angle), np.sin(angle)])

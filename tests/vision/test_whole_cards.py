@@ -1,0 +1,112 @@
+"""What the middle of a card adds to its corners."""
+
+import pytest
+from PIL import Image, ImageDraw
+
+from benchmarks.recogniser import CARD_PX, INDEX_SHARE, still
+from companion.cards import Card
+from companion.sim.art.courts import draw_jester
+from companion.sim.art.decks import DECKS
+from companion.sim.art.faces import back, face
+from companion.sim.art.sheet import Sheet
+from companion.vision.outlines import long_side
+from companion.vision.recogniser import Recogniser
+
+MAKE = DECKS["classic"]
+recogniser = Recogniser()
+both_ways = pytest.mark.parametrize(
+    "read",
+    [recogniser.scan, lambda picture: recogniser.indices(picture, index_px=CARD_PX * INDEX_SHARE)],
+    ids=["scan", "indices"],
+)
+
+
+def printed(code):
+    return face(MAKE, Card.parse(code))
+
+
+def unmarked_joker():
+    sheet = Sheet(MAKE.paper)
+    draw_jester(sheet, MAKE)
+    return sheet.image
+
+
+def with_corners_of(card, other):
+    card = card.copy()
+    for _ in range(2):
+        card.paste(other.crop((0, 0, round(0.17 * card.width), round(0.3 * card.height))))
+        card, other = card.rotate(180), other.rotate(180)
+    return card
+
+
+def lettered(code, letter):
+    card, make = printed(code).copy(), Card.parse(code)
+    for _ in range(2):
+        pen = ImageDraw.Draw(card)
+        x, y = 0.085 * card.width, 0.085 * card.height
+        pen.rectangle((8, 16, 2 * x, 1.65 * y), MAKE.paper)
+        pen.text((x, y), letter, MAKE.ink(make.suit), anchor="mm", stroke_width=3, font_size=round(1.3 * y))
+        card = card.rotate(180)
+    return card
+
+
+def row(*cards):
+    return still((220 * len(cards), 230), [(c, 110 + 220 * n, 115, 25 + 70 * n) for n, c in enumerate(cards)])
+
+
+def readings(sightings):
+    return {(str(seen.reading.card), seen.reading.sure) for seen in sightings}
+
+
+@both_ways
+def test_a_joker_with_no_mark_is_known_by_its_picture_but_is_not_sure(read):
+    assert readings(read(row(unmarked_joker(), printed("KD")))) == {("JK", False), ("KD", True)}
+
+
+@both_ways
+def test_a_joker_with_no_mark_is_known_on_top_of_a_pile(read):
+    pile = still((280, 280), [(printed("4C"), 120, 130, 40), (unmarked_joker(), 150, 150, 10)])
+    assert ("JK", False) in readings(read(pile))
+
+
+@both_ways
+@pytest.mark.parametrize("code", ["JS", "QH", "KC", "AS"])
+def test_a_card_with_thumbs_on_its_corners_is_no_joker(read, code):
+    card = printed(code)
+    assert read(row(with_corners_of(card, Image.new(card.mode, card.size, (200, 150, 120))))) == []
+
+
+@both_ways
+def test_no_back_is_a_joker(read):
+    assert read(row(*map(back, DECKS.values()))) == []
+
+
+@both_ways
+@pytest.mark.parametrize("middle", ["7H", "QH"])
+def test_an_index_that_the_middle_contradicts_is_not_sure(read, middle):
+    misleading = with_corners_of(printed(middle), printed("3H"))
+    assert {card for card, sure in readings(read(row(misleading, printed("9S")))) if sure} == {"9S"}
+
+
+@both_ways
+def test_a_deck_with_one_big_pip_on_every_card_is_still_sure(read):
+    assert readings(read(row(with_corners_of(printed("AH"), printed("8H"))))) == {("8H", True)}
+
+
+@both_ways
+def test_among_strange_letters_only_what_the_pips_confirm_is_sure(read):
+    picture = row(lettered("2S", "F"), lettered("4D", "Y"), printed("KC"), printed("6H"))
+    assert readings(read(picture)) >= {("KC", False), ("6H", True)}
+
+
+def test_a_picture_too_small_to_show_an_index_is_no_joker():
+    assert recogniser.scan(still((90, 90), [(unmarked_joker(), 45, 45, 10)], card_px=56)) == []
+
+
+@pytest.mark.parametrize("size", [(900, 900), (760, 1060)], ids=["square", "oblong"])
+def test_a_pale_table_is_not_taken_for_one_big_card(size):
+    top = Image.new("RGB", size, (235, 220, 190))
+    for number, code in enumerate(["KS", "7H", "2C"]):
+        top.paste(printed(code).resize((100, 140)), (180 + 130 * number, 380))
+    outlines = recogniser.outlines(still((1400, 1200), [(top, 700, 600, 3)], card_px=size[1]))
+    assert [round(long_side(outline), -1) for outline in outlines] == [pytest.approx(140, abs=10)] * 3
