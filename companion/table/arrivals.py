@@ -1,5 +1,6 @@
 """Time each new card, find its arm, and add it to the layout."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -50,12 +51,13 @@ class Arrivals:
         self._held = {name: held for name, held in self._held.items() if now - held.seen_at < _HELD_S}
         if seen.name in self._held:
             self._held[seen.name].seen_at = now
-        elif seen.reading and seen.reading.sure:
+        elif seen.outlined and seen.reading and seen.reading.sure:
             timing = self._when_landed(seen, [])
             if culprit := blame(self._visits.recent, seen.quad, timing):
                 self._held[seen.name] = _Held(seen.quad, timing, culprit, now)
 
-    def record(self, came: list[Found], full: Shot) -> list[Gesture]:
+    def record(self, came: list[Found], full: Shot, gone: Collection[Card | None]) -> list[Gesture]:
+        """Cards that have just `gone` were on the move too, and are not to be taken for racers."""
         now = Glimpse(self._scene.now, full)
         landings = in_landing_order(
             [Landing(seen, self._when_landed(seen, came), now, seen.quad) for seen in came]
@@ -65,7 +67,7 @@ class Arrivals:
             and landings[-1].seen.face_up
             and self._were_two_arms(landings[-1].seen.quad, landings[-1].when)
         ):
-            landings = Replay(self._scene, self._looker.sight, self._layout, self.pile).race(landings)
+            landings = Replay(self._scene, self._looker.sight, self._layout, self.pile, gone).race(landings)
         return self._tell(landings)
 
     def record_swept(self, heap: Quad, timing: When) -> list[Gesture]:

@@ -60,7 +60,9 @@ class Explanation:
 
     def _is_well_placed(self, seen: Found, card: Placed) -> bool:
         """An arm spoils the outline of a back. At the picture's edge, no change is free of arms."""
-        if seen.face_up or self._patch.free:
+        if seen.face_up:  # one that was not read may be a near twin, laid squarely on it
+            return bool(seen.marks) or not card.reading or not same_pose(seen.quad, card.quad)
+        if self._patch.free:
             return True
         return seen.outlined >= PLAIN_OUTLINE and count(self._mask(card.quad) & self._scene.rim) > 0
 

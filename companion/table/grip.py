@@ -36,7 +36,7 @@ _WRIST = 0.3
 _OVER_BACKS = 0.3
 _LYING_S = 0.6
 _PAPER_S = 0.2
-_PAPER = 70  # percentile of a face's pixels
+_PAPER = 90  # percentile of a face's pixels; much of it may be ink, or fingers
 
 
 @dataclass(slots=True, eq=False)
@@ -143,12 +143,14 @@ class Grip:
         beside = hands & self._mask(change.quads, _BESIDE)
         if count(beside) < fingers:
             return False
-        restless = scene.rim | ~scene.still_for(0.1)
+        restless, wrist = scene.rim | ~scene.still_for(0.1), _WRIST * change.quads[0].length
         bodies = (
             filled([contour], face) & scene.now.changed for contour in contours(widened(scene.now.changed, 1))
         )
         return any(
-            count(body & face) and count(body & beside) >= fingers and count(body & restless) >= fingers / 2
+            count(body & face)
+            and count(body & beside) >= fingers
+            and (count(body & restless) >= fingers / 2 or count(body & scene.rim) > 2 * wrist)
             for body in bodies
         )
 

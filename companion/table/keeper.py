@@ -31,7 +31,8 @@ class Keeper:
         """Call this before the scene adopts the patch, while it still shows how things were."""
         changes = explanation.grip.done
         came = [change.seen for change in changes if change.seen and not change.card]
-        told = self._removals([change.card for change in changes if change.card and not change.seen], came)
+        gone = [change.card for change in changes if change.card and not change.seen]
+        told = self._removals(gone, came)
         for change in changes:
             if not change.card or not change.seen:
                 continue
@@ -52,7 +53,7 @@ class Keeper:
         for seen, card in explanation.same.items():
             if card not in held and card in self._layout.cards:
                 told += self.reread(card, seen, full)
-        told += self.arrivals.record(came, full)
+        told += self.arrivals.record(came, full, {card.name for card in gone if card.name})
         return sorted(told, key=lambda gesture: gesture.time)
 
     def shift(self, shift: Shift, full: Shot) -> list[Gesture]:

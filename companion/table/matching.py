@@ -77,7 +77,8 @@ def _same_name(seen: Found, card: Placed, changed: Mask) -> bool:
     """A twin that lies untouched somewhere else is another card, and one of the two is misread."""
     if not seen.reading or not card.reading or seen.reading.card != card.reading.card:
         return False
-    return seen.quad.overlap(card.quad) > 0.3 or _changed(card.quad, changed) > _UNTOUCHED
+    misplaced = not seen.outlined and not seen.is_certain and seen.quad.away_from(card.quad) < 1
+    return misplaced or seen.quad.overlap(card.quad) > 0.3 or _changed(card.quad, changed) > _UNTOUCHED
 
 
 def _same_index(seen: Found, card: Placed, changed: Mask, inked: Mask) -> bool:

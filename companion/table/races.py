@@ -1,7 +1,7 @@
 """Cards that land on one pile before the hands leave: replay the pile, and follow each card in by name."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -30,11 +30,13 @@ _SLIVER = 0.02
 
 
 class Replay:
-    def __init__(self, scene: Scene, sight: Sight, layout: Layout, pile: Pile) -> None:
+    def __init__(
+        self, scene: Scene, sight: Sight, layout: Layout, pile: Pile, gone: Collection[Card | None] = ()
+    ) -> None:
         self._scene, self._sight, self._pile = scene, sight, pile
         self._stopwatch = Stopwatch(scene, pile)
         self._heap = mask_of([card.quad for card in layout.cards if card.face_up], scene.table)
-        self._old = {card.name for card in layout.cards}
+        self._old = {*gone, *(card.name for card in layout.cards)}
         self._paths: dict[Card | None, list[Sighted]] = defaultdict(list)  # latest first
 
     def race(self, landings: Sequence[Landing]) -> list[Landing]:
