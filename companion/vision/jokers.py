@@ -29,9 +29,12 @@ _JOKER_FACE = FACES.index(JOKER_MARK)
 
 
 def with_jokers(
-    networks: Networks, pyramid: Pyramid, outlines: list[Outline], indices: list[Belief]
+    networks: Networks, pyramid: Pyramid, outlines: list[Outline], indices: list[Belief], *, sized: bool
 ) -> list[Belief]:
-    """Add the jokers that look like one. Each replaces the doubtful indices on it."""
+    """Add the jokers that look like one. Each replaces the doubtful indices on it.
+
+    `sized` says that the outlines were sought at the size of the cards in play.
+    """
     named = [belief for belief in indices if belief.sure or _has_a_rank(belief)]
     unnamed = [
         outline for outline in outlines if _shows_its_corners(outline) and not indices_on(outline, named)
@@ -42,21 +45,24 @@ def with_jokers(
         on_card = indices_on(outline, indices)
         found = _FOUND if outline.confidence >= _CLEAN_EDGE else _CLEAR_SCORE
         mark = max((belief.chance_of(JOKER) for belief in on_card if belief.score >= found), default=0)
-        if confidence := _confidence(look, mark, outline):
+        if confidence := _confidence(look, mark, outline.confidence if sized else _cleanness(outline)):
             others = [belief for belief in indices if belief not in on_card]
             indices = [*others, joker_on(outline, confidence)]
     return indices
 
 
-def _confidence(look: float, mark: float, outline: Outline) -> float:
+def _confidence(look: float, mark: float, edge: float) -> float:
     """From the sorter's chance of a joker and the reader's. It is 0 unless a joker is likely."""
     if min(look, mark) >= _A_WITNESS:
         return (1 + max(look, mark)) / 2  # as with two corners, together they halve the doubt of the better
     picture = _RANKLESS_ODDS * look / (_RANKLESS_ODDS * look + 1 - look)
-    # A banknote or a crease can hold a figure too, but seldom has a card's clean edge.
-    edge = float(np.interp(outline.confidence, (_RAGGED_EDGE, _CLEAN_EDGE), (0.45, 1)))
     chance = 1 - (1 - picture * edge) * (1 - mark)
     return min(chance, _ONE_WITNESS) if picture >= _POSSIBLE and chance >= _LIKELY else 0
+
+
+def _cleanness(outline: Outline) -> float:
+    """Among things of any size, a banknote or a crease can hold a figure too, but seldom has a clean edge."""
+    return float(np.interp(outline.confidence, (_RAGGED_EDGE, _CLEAN_EDGE), (0.45, 1)))
 
 
 def _has_a_rank(belief: Belief) -> bool:

@@ -36,7 +36,7 @@ class Recogniser:
         indices = with_pips(self._networks, pyramid, all_indices(self._reader, pyramid))
         indices = self._lettering_checked(pyramid, indices)
         outlines = self.outlines(picture, card_px=card_length(indices))
-        cards = cards_among(self._with_jokers(pyramid, outlines, indices))
+        cards = cards_among(self._with_jokers(pyramid, outlines, indices, sized=False))
         return [belief.sighting() for belief in without_stray_jokers(cards, outlines)]
 
     def indices(self, picture: Picture, *, index_px: float, card_px: float | None = None) -> list[Sighting]:
@@ -53,7 +53,7 @@ class Recogniser:
         marks = {belief for belief in indices if belief.card == JOKER and not belief.sure}
         read = [belief.pose.centre for belief in indices if belief.sure]
         unread = outlines_at(self._networks, pyramid, card_px, clear_of=read)
-        indices = self._with_jokers(pyramid, unread, indices)
+        indices = self._with_jokers(pyramid, unread, indices, sized=True)
         return [
             belief.sighting()
             for belief in indices
@@ -72,7 +72,9 @@ class Recogniser:
     def _lettering_checked(self, pyramid: Pyramid, indices: list[Belief]) -> list[Belief]:
         return indices if self._deck else with_lettering_checked(self._networks, pyramid, indices)
 
-    def _with_jokers(self, pyramid: Pyramid, outlines: list[Outline], indices: list[Belief]) -> list[Belief]:
+    def _with_jokers(
+        self, pyramid: Pyramid, outlines: list[Outline], indices: list[Belief], *, sized: bool
+    ) -> list[Belief]:
         if not self._deck:
-            return with_jokers(self._networks, pyramid, outlines, indices)
+            return with_jokers(self._networks, pyramid, outlines, indices, sized=sized)
         return self._deck.with_jokers(pyramid, outlines, indices) if self._deck.has_jokers else indices

@@ -1,16 +1,20 @@
 """What the middle of a card adds to its corners."""
 
+from functools import cache
+
 import pytest
 from PIL import Image, ImageDraw
 
 from benchmarks.recogniser import CARD_PX, INDEX_SHARE, still
-from companion.cards import Card
+from companion.cards import JOKER, Card
+from companion.gestures import Laid
 from companion.sim.art.courts import draw_jester
 from companion.sim.art.decks import DECKS
 from companion.sim.art.faces import back, face
 from companion.sim.art.sheet import Sheet
 from companion.vision.outlines import long_side
 from companion.vision.recogniser import Recogniser
+from tests.table import puppets
 
 MAKE = DECKS["classic"]
 recogniser = Recogniser()
@@ -110,3 +114,15 @@ def test_a_pale_table_is_not_taken_for_one_big_card(size):
         top.paste(printed(code).resize((100, 140)), (180 + 130 * number, 380))
     outlines = recogniser.outlines(still((1400, 1200), [(top, 700, 600, 3)], card_px=size[1]))
     assert [round(long_side(outline), -1) for outline in outlines] == [pytest.approx(140, abs=10)] * 3
+
+
+def test_the_table_sees_a_joker_with_no_mark_land(monkeypatch):
+    monkeypatch.setattr(puppets, "printed", cache(puppets.printed.__wrapped__))
+    monkeypatch.setattr(
+        puppets, "face", lambda _, card: unmarked_joker() if card == JOKER else face(MAKE, card)
+    )
+    table = puppets.Puppets()
+    table.play("bottom", "7C", puppets.MIDDLE - 90, 10)
+    table.play("top", "JK", puppets.MIDDLE + 90, -20)
+    laid = [gesture.card.reading for gesture in table.told(Laid)]
+    assert [(str(reading.card), reading.sure) for reading in laid] == [("7C", True), ("JK", False)]
