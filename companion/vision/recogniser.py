@@ -10,7 +10,7 @@ from companion.vision.decks import Deck
 from companion.vision.faces import card_length
 from companion.vision.indices import IndexReader, distinct, usual_meaning
 from companion.vision.jokers import CARD_PER_INDEX, with_jokers, without_stray_jokers
-from companion.vision.lettering import with_lettering_checked
+from companion.vision.lettering import Middles, middles_of, with_lettering_checked
 from companion.vision.networks import WEIGHTS, shared_networks
 from companion.vision.outlines import outlines_at, outlines_at_any_scale
 from companion.vision.pyramid import Pyramid
@@ -19,6 +19,7 @@ from companion.vision.taught import TaughtDeck
 
 _FINDER_THRESHOLD = 0.15
 _WORTH_A_SECOND_LOOK, _LEAST_PRESENCE = 0.2, 0.5
+_ROOM_FOR_TWO = 1.6  # card lengths: a smaller picture with one whole card in it holds no joker besides
 _CENTRED = ((0, 0, 0, 0),)
 
 
@@ -34,7 +35,7 @@ class Recogniser:
         """Each face-up card once, whatever its size."""
         pyramid = Pyramid(picture)
         indices = with_pips(self._networks, pyramid, all_indices(self._reader, pyramid))
-        indices = self._lettering_checked(pyramid, indices)
+        indices = with_lettering_checked(indices, self._middles(pyramid, indices))
         outlines = self.outlines(picture, card_px=card_length(indices))
         cards = cards_among(self._with_jokers(pyramid, outlines, indices, sized=False))
         return [belief.sighting() for belief in without_stray_jokers(cards, outlines)]
@@ -48,12 +49,15 @@ class Recogniser:
         pyramid = Pyramid(picture)
         glances = self._reader.glance(pyramid, index_px, threshold=_FINDER_THRESHOLD)
         likely = [belief for belief in distinct(glances) if belief.presence >= _WORTH_A_SECOND_LOOK]
-        indices = self._lettering_checked(pyramid, self._reader.look_again(pyramid, likely, _CENTRED))
+        indices = self._reader.look_again(pyramid, likely, _CENTRED)
+        middles = self._middles(pyramid, indices)
+        indices = with_lettering_checked(indices, middles)
         card_px = card_px or index_px * (self._deck.card_per_index if self._deck else CARD_PER_INDEX)
         marks = {belief for belief in indices if belief.card == JOKER and not belief.sure}
-        read = [belief.pose.centre for belief in indices if belief.sure]
-        unread = outlines_at(self._networks, pyramid, card_px, clear_of=read)
-        indices = self._with_jokers(pyramid, unread, indices, sized=True)
+        if not middles.any_uncovered or max(picture.shape) > _ROOM_FOR_TWO * card_px:
+            read = [belief.pose.centre for belief in indices if belief.sure]
+            unread = outlines_at(self._networks, pyramid, card_px, clear_of=read)
+            indices = self._with_jokers(pyramid, unread, indices, sized=True)
         return [
             belief.sighting()
             for belief in indices
@@ -69,8 +73,9 @@ class Recogniser:
             outlines = outlines_at(self._networks, pyramid, card_px)
         return [self._deck.sided(pyramid, outline) for outline in outlines] if self._deck else outlines
 
-    def _lettering_checked(self, pyramid: Pyramid, indices: list[Belief]) -> list[Belief]:
-        return indices if self._deck else with_lettering_checked(self._networks, pyramid, indices)
+    def _middles(self, pyramid: Pyramid, indices: list[Belief]) -> Middles:
+        """A taught deck's lettering is known, whatever its middles show."""
+        return Middles() if self._deck else middles_of(self._networks, pyramid, indices)
 
     def _with_jokers(
         self, pyramid: Pyramid, outlines: list[Outline], indices: list[Belief], *, sized: bool
