@@ -27,7 +27,7 @@ from companion.umpire.follower import ReadAgain
 from companion.vision.recogniser import Recogniser
 
 FIRST_SEED = 300_000  # tests and tuning use lower seeds
-FIRST_NOISY_SEED = 400_000
+FIRST_NOISY_SEED = 500_000
 # Makes that the simulator does not otherwise use, so that nothing was tuned on them.
 DECKS = (
     Deck(SANS, 6.4, 10.2, (96, 44, 112), "rosettes", paper=(243, 241, 232), red=(190, 40, 52)),

@@ -51,7 +51,7 @@ class Bridge:
             if old := next((old for old in reversed(gone) if _is_same(old, card)), None):
                 gone.remove(old)
                 kept[card.id] = old.id
-            else:
+            elif card.face_up or self._backs_matter:  # or a spread of waste could pass for a deal
                 new.append(card)
         gone = [old for old in gone if not any(_may_cover(card, old) for card in after.cards)]
         new_faces = sum(card.face_up for card in new)

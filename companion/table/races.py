@@ -49,6 +49,8 @@ class Replay:
         found = [landing for landing in covered if landing]
         if len([one for one in (*found, *shown) if self._was_surely_read(one)]) > 1:
             found = [one for one in found if self._was_surely_read(one)]  # the race has its two cards
+        if len(found) + len(shown) > 2:  # three at once is rarer than a second name for a blurred card
+            found = [replace(one, seen=_unproved(one.seen)) for one in found]
         unread = [one for one in shown[:-1] if found and not one.seen.name]
         return in_landing_order([one for one in (*found, *shown) if one not in unread])
 

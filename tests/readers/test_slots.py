@@ -288,3 +288,10 @@ def test_a_snap_that_hides_the_top_discard_is_no_take(felt):
     felt.lift(arm, top)
     felt.put(arm, "5S", PILE)
     assert since_opening(felt) == "p3 snap 1 5S"
+
+
+def test_a_face_that_comes_and_goes_with_no_slot_emptied_is_no_wrong_snap(felt):
+    card = felt.lay(3, "9C", PILE)
+    felt.wait(1.4)
+    felt.take(3, card)
+    assert felt.fouls == []

@@ -327,3 +327,16 @@ def test_a_player_who_was_dealt_a_card_too_many_is_not_accused_for_playing_it():
         felt.take(1, to_waste=True)
     felt.play("5 2S, 1 2H")  # by count, p5 had four cards
     assert felt.fouls == []
+
+
+def test_a_collector_who_brushes_the_waste_has_not_thrown_the_trick_away(felt):
+    felt.play("1 4H, 2 9H, 3 2C")
+    felt.take(2, to_waste=True)
+    assert felt.fouls == []
+
+
+def test_a_card_that_another_arm_takes_back_accuses_neither(felt):
+    felt.play("1 4H")
+    felt.take(4, felt.lay(3, "9H"))
+    felt.play("2 5H")
+    assert felt.fouls == []

@@ -113,7 +113,7 @@ class Script:
         else:
             sure = emptied and clear and not throw.raced
         sure &= not (throw.veiled or throw.unwatched or self._lies_on_doubtful(move))
-        sure |= throw.taken_back and (emptied or clear)
+        sure |= throw.taken_back and (emptied or (clear and throw.late))  # a made-up face also goes again
         sure &= throw.fits or not self._may_lie_on_unseen(move)
         return Event("snap", move.seat, (throw.face.reading,), slot, seat_sure=sure, time=throw.face.time)
 

@@ -40,7 +40,8 @@ def _taking_back(account: Account, cards: list[Played], lift: Lift, *, by: int |
         by_owner = played.seat == by if by is not None else played.seat in lift.seats
         # If the leader reached in, their card may have been missed, and this be the whole trick going.
         led_unseen = not position.trick and played.landing and position.turn in played.landing.reached
-        sure = (line.seat_sure or lift.seats == (played.seat,)) and not led_unseen
+        by_another = by is None and not by_owner  # then one of the two arms was mistaken
+        sure = (line.seat_sure or lift.seats == (played.seat,)) and not (led_unseen or by_another)
         account = account.then(
             odds.of_taking_back(lift, by_owner=by_owner),
             position._replace(refused=tuple(other for other in position.refused if other is not played)),
@@ -70,7 +71,7 @@ def _to_the_wrong_place(account: Account, lift: Lift, due: Fate) -> Iterator[Acc
     if lift.told:
         taken = thrown if lift.told.seat is None else Fate(True, lift.told.seat)
     else:
-        taken = thrown if lift.to_waste and lift.lingered else Fate(True, lift.seats[0])
+        taken = thrown if lift.thrown_away else Fate(True, lift.seats[0])
     if taken == due:
         return
     cost = odds.FOUL + odds.of_sweep(lift, taken)

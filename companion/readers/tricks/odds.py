@@ -73,13 +73,13 @@ def of_sweep(lift: Lift, fate: Fate) -> float:
         return 2.5 if lift.straight_home else 1.5 if lift.waste_in_view else 0.3
     passed_across = (fate.seat in lift.towards or fate.seat in lift.met) and not lift.to_waste
     by_arm = min(_of_arm(lift.seats, fate.seat), 1.0 if passed_across else WRONG_ARM)
-    if lift.to_waste and lift.lingered:
-        return by_arm + (2.0 if fate.seat in lift.towards and fate.seat in lift.seats else 5.0)
+    if lift.thrown_away:  # the collector's own arm may only have brushed the waste on its way home
+        return by_arm + (2.0 if fate.seat in lift.seats else 5.0)
     return by_arm + _of_dawdling(lift)
 
 
 def of_taking_back(lift: Lift, *, by_owner: bool) -> float:
-    return (0.0 if by_owner else HANDED_BACK) + (FOUL if lift.to_waste and lift.lingered else 0.0)
+    return (0.0 if by_owner else HANDED_BACK) + (FOUL if lift.thrown_away else 0.0)
 
 
 def _of_dawdling(lift: Lift) -> float:

@@ -85,7 +85,7 @@ class TricksReader(Reader):
             case Removed():
                 self._removed(gesture)
             case Laid(card=card, arm=arm) | Moved(card=card, arm=arm) if not card.face_up:
-                self._went_to(card, arm, lingered=True)
+                self._went_to(card, arm, lingered=isinstance(gesture, Laid))
             case Paused():
                 self._paused(gesture)
             case Withdrew(arm=arm) if self._sweep and self._sweep.arm and self._sweep.is_by(arm):

@@ -44,6 +44,11 @@ class Lift:
     after_the_end: bool = False  # the round seemed to be over, so the cards may just be gathered up
     told: Event | None = None  # a person's `clear` or `collect`
 
+    @property
+    def thrown_away(self) -> bool:
+        """Whether an arm was clearly followed from the cards to the waste."""
+        return self.to_waste and self.lingered and len(self.seats) <= 2
+
     def took(self, landing: Landing) -> bool:
         by_id = landing.face is not None and landing.face.id in self.ids
         return by_id or self.told is not None or landing.reading.card in self.cards
