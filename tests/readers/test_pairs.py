@@ -148,8 +148,15 @@ def test_a_false_pair_laid_in_one_movement_is_called_as_it_lies(felt):
 def test_two_pairs_that_each_show_one_card_accuse_nobody(felt):
     felt.play("1 AS, 1 2H")
     assert felt.fouls == []
+    felt.lay(2, "5S")
+    felt.wait(7)
     lay_pairs(felt, "3S 3H, 4S 4H")
     assert felt.lines.startswith("p1 pair AS ?; p1 pair 2H ?; ")
+
+
+def test_a_false_pair_laid_a_card_at_a_time_is_a_foul_where_every_other_pair_shows_whole(felt):
+    felt.play("2 3S, 2 3H, 1 AS, 1 2H")
+    assert felt.fouls == [("false-pair", 1)]
 
 
 def test_a_card_that_is_changed_for_another_makes_no_false_pair(felt):

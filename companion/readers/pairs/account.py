@@ -29,6 +29,7 @@ class Account:
         self._count = len(told)
         self.due = math.inf  # when waiting will next have changed it
         pairs, lone = pair_up(cards, options)
+        self._hides_cards = self._may_hide_cards(pairs, lone)
         self.pairs: list[Mates] = []
         for index, mates in enumerate(pairs):
             if odd := self._odd_card_in(mates):
@@ -39,6 +40,14 @@ class Account:
                 self.pairs.append(mates)
         self._lone = sorted((down for down in lone if down.card not in self._down), key=_time)
 
+    def _may_hide_cards(self, pairs: list[Mates], lone: list[Down]) -> bool:
+        """Whether this table may lay one card of a pair squarely on the other."""
+        whole = {reading.card for mates in pairs if mates.matching for reading in mates.readings}
+        halves = (down for down in lone if down.card not in whole and not self._may_be_odd(down.card))
+        return not whole or any(
+            self._may_be_half(down) and self._has_lain(down, LONE_SECONDS) for down in halves
+        )
+
     def _are_strangers(self, mates: Mates, later: list[Mates], lone: list[Down]) -> bool:
         """Whether a card whose mate was hidden has been joined to another such, or to the last card."""
         first, second = mates.first, mates.second
@@ -48,7 +57,8 @@ class Account:
             parted = any(first.time + LONE_SECONDS < other.time for other in self.pairs)
             if mates.false or parted or {*first.seats}.isdisjoint(second.seats):
                 return self._to_come - len(self._halves([first, *lone])) <= 0
-        return mates.false and self._may_be_half(second) and self._is_played_on(mates, len(later))
+        halves = mates.false and self._hides_cards and self._may_be_half(second)
+        return halves and self._is_played_on(mates, len(later))
 
     def _odd_card_in(self, mates: Mates) -> Down | None:
         """The last card has no mate, so one that seems to lie with it is made up."""
@@ -119,7 +129,7 @@ class Account:
 
     def _is_crowded(self, mates: Mates) -> bool:
         """Two pairs, with a card of each hidden, look like one false pair."""
-        return not mates.in_one_visit or any(
+        return (self._hides_cards and not mates.in_one_visit) or any(
             other is not mates
             and other.seats[0] == mates.seats[0]
             and mates.first.time <= other.second.time <= mates.second.time
