@@ -8,6 +8,7 @@ from typing import Generic, Self, TypeVar
 from companion.cli.eyes import Eyes
 from companion.devices.buttons import Press
 from companion.devices.camera import Camera
+from companion.devices.heap import share_one_heap
 from companion.devices.hotspot import read_hotspot
 from companion.devices.panel import Panel
 from companion.frames import Frame
@@ -32,6 +33,7 @@ class Box(Generic[AnyPanel]):
         open_camera: Callable[[], Camera],
         open_panel: Callable[[Callable[[Press], None]], AnyPanel],
     ) -> None:
+        share_one_heap()
         self._eyes, self._parts = eyes, ExitStack()
         self.umpire = Umpire(store, eyes.read_again, live=True)
         self.loop = Loop(self.umpire)
