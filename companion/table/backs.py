@@ -20,7 +20,7 @@ _PORTRAITS_S = 0.2
 _QUICKEST_HAND_S = 0.25
 _AFTER_A_BUMP_S = 0.5
 _RING = 0.07, 0.16  # round a card: whatever lies there may reach on to it
-_LEAST_MOVE = 0.008  # of any corner
+_LEAST_MOVE = 0.005  # of any corner
 _LEAST_MOVE_BY_A_HAND = 0.022
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from companion.table.departures import TOUCHED, Departures
 from companion.table.found import PLAIN_OUTLINE, Found, same_pose
 from companion.table.grip import Change, Grip
 from companion.table.layout import Layout, Placed
@@ -12,7 +13,6 @@ from companion.table.shapes import (
     Image,
     Mask,
     Quad,
-    box_of,
     count,
     differs,
     mask_of,
@@ -22,10 +22,8 @@ from companion.table.shapes import (
 # Distances are in card lengths, and shares are of a card's area.
 _FAINT = 0.7  # of the usual threshold
 _FAINTEST = 0.35
-_TOUCHED = 0.05
 _CLEARLY_NEW = 0.15
 _IN_PLACE = 0.5
-_MARGIN = 0.1  # for the error in an outline, and for a card's shadow
 
 
 class Explanation:
@@ -35,15 +33,20 @@ class Explanation:
         self._found = found
         self._inked = self._faint_change(scene.table)
         self.same = match(found, layout.cards, self._changed, self._inked)
+        self._departures = Departures(scene, layout, patch, self.same, self._inked)
+        for seen, card in list(self.same.items()):  # a glimpse of a lower card may pass for the one that went
+            if not any(mark.reading.sure for mark in seen.marks) and self._departures.has_bared_another(card):
+                del self.same[seen]
+                found = [other for other in found if other is not seen]
         self.buried: list[Found] = []
-        self.dragged: dict[Placed, Quad] = {}
+        self.dragged = self._departures.dragged
         moved = [
             Change(seen, card)
             for seen, card in self.same.items()
             if self._is_well_placed(seen, card) and has_moved(seen, card, self._changed)
         ]
         strangers = [seen for seen in found if seen not in self.same and self._is_credible(seen)]
-        gone = self._gone(strangers, moved)
+        gone = self._departures.gone(strangers, moved)
         came = self._came(strangers, gone, moved)
         changes = moved + self._paired(came, gone)
         here = [change for change in changes if self._is_here(change)]
@@ -69,8 +72,7 @@ class Explanation:
     def _is_here(self, change: Change) -> bool:
         face = self._mask(*change.quads)
         return (
-            share(self._patch.area & self._changed, face) > _TOUCHED / 3
-            or share(self._patch.area, face) > 0.8
+            share(self._patch.area & self._changed, face) > TOUCHED / 3 or share(self._patch.area, face) > 0.8
         )
 
     def _is_credible(self, seen: Found) -> bool:
@@ -80,74 +82,6 @@ class Explanation:
         return (seen.is_credible or bool(seen.marks)) and all(
             seen.quad.away_from(other.quad) > _IN_PLACE for other in rivals
         )
-
-    def _gone(self, strangers: Sequence[Found], moved: Sequence[Change]) -> list[Placed]:
-        """A card that is not seen may only be covered, so it goes when what lay beneath it shows."""
-        # A hand can be much the colour of the table, so with an arm about the likeness must be close.
-        limit, needed = (
-            (2 * self._scene.threshold, 0.35) if self._patch.free else (self._scene.threshold, 0.75)
-        )
-        bare = ~differs(self._scene.now.picture, self._layout.bare, limit) & self._changed
-        arrivals = [seen.quad for seen in strangers if seen.outlined or self._index_is_new(seen)]
-        arrivals += [change.seen.quad for change in moved if change.seen]
-        left, top, right, bottom = box_of(self._patch.area)
-        middle, reach = complex(left + right, top + bottom) / 2, abs(complex(right - left, bottom - top)) / 2
-        gone: list[Placed] = []
-        for card in reversed(self._layout.cards):
-            if card in self.same.values() or abs(card.quad.centre - middle) > reach + card.quad.length:
-                continue
-            face = self._mask(card.quad.grown(-0.03))
-            if self._shows_through(card):
-                gone.append(card)
-            if card in gone or share(self._changed & self._patch.area, face) < _TOUCHED:
-                continue
-            covers = [other for other in self._layout.above(card) if other not in gone]
-            carrier = next((change for change in moved if change.card in covers), None)
-            if carrier and card.face_up:
-                self._drag(card, carrier, bare)
-                continue
-            exposed = face & ~self._mask(*(other.quad for other in covers))
-            if share(bare, face) > needed or self._is_lifted(card, exposed, arrivals, limit):
-                gone.append(card)
-        return gone
-
-    def _drag(self, card: Placed, carrier: Change, bare: Mask) -> None:
-        """A buried card slides with the card on it, or is tucked under it when the pile is squared."""
-        now, was = carrier.quads
-        if share(bare, self._mask(card.quad)) > _TOUCHED:
-            slid = card.quad.shifted(now.centre - was.centre)
-            still_bare = ~differs(self._scene.now.picture, self._layout.bare, 2 * self._scene.threshold)
-            self.dragged[card] = slid if share(still_bare, self._mask(slid)) < 0.25 else now
-
-    def _is_lifted(self, card: Placed, exposed: Mask, arrivals: Sequence[Quad], limit: int) -> bool:
-        scene, area = self._scene, card.quad.area
-        without = scene.table.copy()
-        card.restore(without)
-        telling = exposed & differs(scene.table, without, 2 * scene.threshold)
-        restored = ~differs(scene.now.picture, without, limit) & self._changed
-        if count(telling) > _TOUCHED * area and share(restored, telling) > 0.7:
-            return True
-        exposed = exposed & ~self._mask(*arrivals)
-        if count(exposed) < 0.6 * area:
-            return False
-        unlike = differs(scene.now.picture, scene.table, 2 * scene.threshold)
-        spills = share(self._changed & ~self._layout.covered(_MARGIN), self._patch.area & self._changed) > 0.2
-        return self._patch.free and not spills and share(unlike, exposed) > 0.7
-
-    def _shows_through(self, card: Placed) -> bool:
-        """Whether a card that it covered has come back into view, where it lay."""
-        for seen, lower in self.same.items():
-            own = [mark for mark in seen.marks if mark.reading.card == seen.name]
-            hidden = [mark for mark in own if card.quad.holds(mark.centre, 0.95)]
-            if hidden and same_pose(seen.quad, lower.quad) and lower in self._layout.below(card):
-                bared = [mark for mark in hidden if index_changed(mark, self._inked)]
-                well_inside = any(card.quad.holds(mark.centre, 0.8) for mark in bared)
-                if well_inside or (seen.is_certain and (bared or len(hidden) > 1)):
-                    return True
-        return False
-
-    def _index_is_new(self, seen: Found) -> bool:
-        return any(index_changed(mark, self._inked) for mark in seen.marks)
 
     def _came(
         self, strangers: Sequence[Found], gone: Sequence[Placed], moved: Sequence[Change]
@@ -229,11 +163,13 @@ class Explanation:
             card = min(choices, key=lambda card: card.quad.away_from(seen.quad), default=None)
             spare, unseen_backs = ([c for c in cards if c is not card] for cards in (spare, unseen_backs))
             changes.append(Change(seen, card))
-        return changes + [Change(None, card) for card in spare]
+        return changes + [
+            Change(None, card, plain=self._departures.has_bared_another(card)) for card in spare
+        ]
 
 
 def _came_with(change: Change, others: Sequence[Change]) -> bool:
     """On a heap, two cards laid together can change spots that lie too far apart to be one patch."""
     new = [other.seen.quad for other in others if other.seen and not other.card]
     seen = change.seen
-    return bool(seen and seen.marks and not change.card and any(seen.quad.overlap(q) > _TOUCHED for q in new))
+    return bool(seen and seen.marks and not change.card and any(seen.quad.overlap(q) > TOUCHED for q in new))

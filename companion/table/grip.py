@@ -45,6 +45,7 @@ class Change:
 
     seen: Found | None
     card: Placed | None
+    plain: bool = False  # it needs no waiting for the hand to leave
 
     @property
     def quads(self) -> list[Quad]:
@@ -73,7 +74,7 @@ class Grip:
         self._things_and_shadows = _thick(scene.now.changed & around)
         strange = count(self._things & patch.area & ~layout.covered(_MARGIN))
         self._in_doubt = not patch.overdue and strange > _STRANGE_THING * patch.card_area
-        self.held = [change for change in changes if self._in_doubt or self._is_in_hand(change)]
+        self.held = [c for c in changes if not c.plain and (self._in_doubt or self._is_in_hand(c))]
         for change in self.held:  # grows as it goes
             self.held += [other for other in changes if other not in self.held and _overlap(change, other)]
         self.done = [change for change in changes if change not in self.held]

@@ -24,6 +24,7 @@ def match(found: Sequence[Found], known: Sequence[Placed], changed: Mask, inked:
         partial(_same_name, changed=changed),
         partial(_same_index, changed=changed, inked=inked),
         _misread,
+        partial(_half_covered, tops=tops),
         partial(_same_shape, known=known),
     )
     for alike in tests:
@@ -101,6 +102,15 @@ def _misread(seen: Found, card: Placed) -> bool:
         return same_pose(seen.quad, card.quad)
     doubted = (not new.sure and new.runner_up == old.card) or (not old.sure and old.runner_up == new.card)
     return same_pose(seen.quad, card.quad) and (doubted or new.card.rank == old.card.rank)
+
+
+def _half_covered(seen: Found, card: Placed, tops: Sequence[Found]) -> bool:
+    """A new card's edge can cut a six down to a five, or a heart to a diamond."""
+    if len(seen.marks) != 1 or not (seen.name and card.name) or seen.outlined:
+        return False
+    alike = seen.name.rank is card.name.rank or seen.name.suit is card.name.suit
+    covered = any(top.quad.overlap(card.quad) > _NUDGE for top in tops)
+    return alike and covered and any(_on_the_spot(seen.marks[0], old, card, _VERY_SPOT) for old in card.marks)
 
 
 def _same_shape(seen: Found, card: Placed, known: Sequence[Placed]) -> bool:

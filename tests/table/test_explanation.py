@@ -1,0 +1,63 @@
+"""On a tidy pile one white card looks like another, so the names that were read must say what changed."""
+
+from companion.cards import Card
+from companion.devices.camera import make_frame
+from companion.frames import Reading
+from companion.table.changes import Explanation
+from companion.table.found import Found, Mark
+from companion.table.layout import Layout
+from companion.table.patches import Patch
+from companion.table.scene import Scene
+from companion.table.shapes import Quad, mask_of
+from tests.table.puppets import MIDDLE, cloth, paint
+
+SCALE = 4  # from the puppets' pictures to the working one
+UP = -17.5j
+
+
+def found(name, aside=0, indices=2, sure=True):
+    """One that shows both indices shows its outline too."""
+    centre = (MIDDLE + aside) / SCALE
+    reading = Reading(Card.parse(name), 0.99 if sure else 0.6, sure=sure)
+    marks = tuple(Mark(reading, centre + end * (-9 - 12j), -1j * end, 6) for end in (1, -1)[:indices])
+    return Found(Quad.upright(centre, UP), True, marks, outlined=float(indices == 2))
+
+
+def frame(time, pile):
+    picture = cloth((70, 110, 50)).copy()
+    for name, aside in pile:
+        paint(picture, name, MIDDLE + aside)
+    return make_frame(time, picture)
+
+
+def changes(before, after, seen, *, free=True):
+    scene, layout = Scene(frame(0, before)), Layout()
+    layout.begin(Scene(frame(0, [])).table)
+    for number, card in enumerate(before):
+        layout.add(found(*card), Scene(frame(0, before[:number])).table)
+    for tick in range(1, 5):
+        scene.see(frame(tick / 15, after))
+    area = mask_of([found("AS").quad.grown(0.3)], scene.table)
+    explanation = Explanation(scene, layout, Patch(area, free, False, found("AS").quad.area), seen)
+    return [tuple(side and str(side.name) for side in (c.card, c.seen)) for c in explanation.grip.done]
+
+
+def test_a_card_has_gone_when_the_one_beneath_shows_whole():
+    pile = [("3D", 0), ("10D", 3)]
+    assert changes(pile, pile[:1], [found("3D")]) == [("10D", None)]
+
+
+def test_a_doubtful_glimpse_of_a_lower_card_does_not_keep_the_top_one_there():
+    pile = [("4S", 8), ("5S", 0), ("4C", 8)]
+    seen = [found("5S"), found("4C", 8, indices=1, sure=False)]
+    assert changes(pile, pile[:2], seen) == [("4C", None)]
+
+
+def test_a_card_that_looks_like_the_one_beneath_has_covered_the_top_and_not_replaced_it():
+    pile = [("KS", 0), ("2H", 0)]
+    assert changes(pile, [*pile, ("KC", 0)], [found("KC")]) == [(None, "KC")]
+
+
+def test_an_index_that_a_new_card_cuts_short_is_no_second_card():
+    pile = [("6D", 0)]
+    assert changes(pile, [*pile, ("4S", 14)], [found("4S", 14), found("5D", indices=1)]) == [(None, "4S")]
