@@ -262,3 +262,61 @@ def test_a_taken_card_that_comes_back_out_of_a_slot_is_not_surely_thrown_back(fe
     felt.wait(4)
     felt.throw(2, 1, "5D")
     assert felt.fouls == []
+
+
+@pytest.mark.parametrize("same_visit", [True, False])
+def test_a_face_beside_the_pile_or_second_in_one_visit_is_no_wrong_snap(felt, same_visit):
+    felt.draw(2)
+    arm = felt.arm(2)
+    felt.put(arm, "9H", PILE)
+    felt.wait(0.4)
+    arm = arm if same_visit else felt.arm(2)
+    felt.lift(arm, felt.slots.pop((2, 1)))
+    felt.put(arm, "KC", PILE if same_visit else PILE + 0.17j)
+    assert felt.fouls == []
+
+
+def test_a_penalty_card_confirms_a_wrong_snap_that_fell_beside_the_pile(felt):
+    arm = felt.arm(3)
+    felt.lift(arm, felt.slots.pop((3, 1)))
+    card = felt.put(arm, "KC", PILE + 0.17j)
+    felt.leave(arm)
+    felt.send_back(3, 1, card)
+    assert felt.fouls == [("wrong-snap", 3)]
+
+
+def test_a_slot_card_that_was_back_in_its_place_is_not_the_face_that_landed(felt):
+    arm = felt.arm(3)
+    felt.lift(arm, felt.slots.pop((3, 1)))
+    felt.wait(0.6)
+    felt.fill(arm, 3, 1)
+    felt.wait(0.6)
+    felt.lift(arm, felt.put(arm, "KC", PILE))
+    assert felt.fouls == []
+
+
+def test_a_card_that_is_drawn_towards_its_owner_and_pushed_back_was_looked_at(felt):
+    turn(felt, 2, "QH")
+    shift(felt, felt.arm(2), 2, 3)
+    felt.wait(1.2)
+    shift(felt, felt.arm(2), 2, 3)
+    assert since_opening(felt) == "p2 draw; p2 discard QH; p2? peek p2.3"
+
+
+def test_a_stop_at_a_slot_long_after_the_draw_is_an_exchange(felt):
+    arm = felt.arm(2)
+    felt.stop(arm, DECK, took=True)
+    felt.wait(1.6)
+    felt.stop(arm, felt.slot_place(2, 2), seconds=0.4)
+    felt.put(arm, "9H", PILE)
+    assert since_opening(felt) == "p2 draw; p2 replace 2 9H"
+
+
+def test_rearranging_with_a_stop_at_the_other_slot_raises_no_question(felt):
+    arm = felt.arm(3)
+    felt.lift(arm, felt.slots.pop((3, 1)))
+    felt.wait(0.4)
+    felt.stop(arm, felt.slot_place(3, 2), seconds=0.6)
+    felt.wait(0.4)
+    felt.fill(arm, 3, 1)
+    assert since_opening(felt) == ""

@@ -46,13 +46,50 @@ def test_whoever_takes_back_a_card_of_doubtful_seat_played_it(felt):
 
 
 def test_a_refused_card_left_lying_is_played_in_its_turn(felt):
-    felt.play("1 4H, 3 9H, 2 5H, 4 6H")
+    felt.play("1 4H, 3 9H")
+    felt.wait(1)
+    felt.play("2 5H, 4 6H")
     assert felt.lines.endswith("p3 play 9H; p2 play 5H; p3 play 9H; p4 play 6H")
     assert felt.fouls == [("out-of-turn", 3)]
 
 
+def test_a_card_that_is_timed_just_after_the_next_one_was_only_uncovered_then(felt):
+    felt.play("1 4H, 3 9H, 2 5H, 4 6H")
+    assert felt.fouls == []
+    assert felt.lines == OPENING + "p1 play 4H; p2 play 5H; p3 play 9H; p4 play 6H"
+
+
+def test_a_card_that_is_pinned_on_the_last_players_lingering_arm_accuses_nobody(felt):
+    arm = felt.arm(1)
+    felt.put(arm, "4H", 0.1j)
+    felt.wait(1)
+    felt.put(arm, "9H", 0.1 + 0j)
+    assert felt.fouls == []
+    assert felt.lines == OPENING + "p1 play 4H; p2? play 9H"
+
+
+def test_a_second_face_of_one_visit_that_goes_again_is_no_foul(felt):
+    arm = felt.arm(1)
+    felt.put(arm, "4H", 0.1j)
+    made_up = felt.put(arm, "KC", 0.1j)
+    felt.play("2 5H")
+    felt.lift(arm, made_up)
+    felt.play("3 9H, 4 6H")
+    assert felt.fouls == []
+    assert felt.lines == OPENING + "p1 play 4H; p2 play 5H; p3 play 9H; p4 play 6H"
+
+
+def test_the_opener_is_given_to_the_seat_that_the_table_follows():
+    felt = Felt("kazhuta", 5)
+    felt.play("4 AS, 3 5S, 4 9S, 5 2S, 1 3S")
+    assert felt.fouls == []
+    assert felt.lines.startswith("p2 play AS; p3 play 5S")
+
+
 def test_one_ignored_foul_breeds_no_others(felt):
-    felt.play("1 4H, 3 9H, 4 6H, 2 5H")
+    felt.play("1 4H, 3 9H, 4 6H")
+    felt.wait(1)
+    felt.play("2 5H")
     felt.take(1, to_waste=True)
     assert felt.fouls == [("out-of-turn", 3)]
     assert "play-on" in felt.lines
@@ -196,7 +233,8 @@ def test_a_collector_may_lead_a_card_just_picked_up_without_leaving_the_picture(
     felt.lift(arm, *felt.play("1 4H, 2 2C"))
     felt.wait(1.4)
     felt.put(arm, "4H", 0j)
-    assert felt.lines.endswith("p2 play 2C; p1 collect; p1 play 4H")
+    felt.play("2 5H")
+    assert felt.lines.endswith("p2 play 2C; p1 collect; p1 play 4H; p2 play 5H")
 
 
 def test_a_strike_on_a_lead_that_was_missed_is_not_out_of_turn(felt):

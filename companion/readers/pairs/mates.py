@@ -56,7 +56,7 @@ class Mates(NamedTuple):
     @property
     def seats(self) -> tuple[int, ...]:
         shared = tuple(seat for seat in self.first.seats if seat in self.second.seats)
-        return shared or (*self.second.seats, *self.first.seats)
+        return shared or (*self.first.seats, *self.second.seats)  # one found late is blamed on any arm
 
     @property
     def time(self) -> float:

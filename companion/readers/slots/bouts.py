@@ -38,6 +38,8 @@ def _belong_together(one: Touch, other: Touch) -> bool:
     gap = one.seconds_from(other)
     if one.by(other.arm):
         return gap < SAME_VISIT_SECONDS
+    if _is_put_back(one, other):
+        return True
     if gap > SAME_SLOT_SECONDS:
         return False
     same_player = one.seats[0] == other.seats[0] and bool(one.arm and other.arm)
@@ -45,6 +47,12 @@ def _belong_together(one: Touch, other: Touch) -> bool:
     if one.spot is other.spot:
         return same_player or unsure
     return same_player and Deed.FINGERED not in (one.deed, other.deed)
+
+
+def _is_put_back(one: Touch, other: Touch) -> bool:
+    """A card that is only drawn towards its owner seems to shift, and to shift again when it goes back."""
+    twice = one is not other and one.spot is other.spot and one.deed is other.deed is Deed.CHANGED
+    return twice and one.seconds_from(other) < SAME_VISIT_SECONDS
 
 
 def handled_in(bout: Sequence[Touch], seat: int, *, may_swap: bool, looks: int) -> Iterator[Handled]:
@@ -70,10 +78,11 @@ def handled_in(bout: Sequence[Touch], seat: int, *, may_swap: bool, looks: int) 
             yield _handled(first, first, clear=False)  # with a card so near that the hand seemed not to move
         else:
             near = [s for s in stops if _is_near(s, first) and s.seconds_from(first) < SAME_VISIT_SECONDS]
-            look = _handled(first, *near, clear=True, spots=1)
+            back = [change for change in changes if _is_put_back(first, change)][:1]
+            look, second = _handled(first, *near, *back, clear=True, spots=1), next(iter(back), None)
             if _is_bare(first) or look.end - look.start > LOOK_SECONDS:
                 yield look
-            elif len(near) > 1 or look.end - look.start > 2 * GRASP_SECONDS:
+            elif looks or len(near) > 1 or look.end - look.start > 2 * GRASP_SECONDS:
                 yield replace(look, clear=False)
         done = max(first.last, second.last if second else 0.0) + TIMING_SECONDS
         changes = [c for c in changes if c.time > done or c.spot not in (first.spot, second and second.spot)]

@@ -150,6 +150,8 @@ class Handling:
     def _was_held_still(handled: Handled, bout: Sequence[Touch]) -> bool:
         """One's own cards are fidgeted with, so it takes a lift with a rest in it to raise a question."""
         lifts = [t for t in bout if t.deed is Deed.LIFTED and t.spot is handled.spots[0]]
+        if any(t.spot is not handled.spots[0] and t.seconds_from(lift) < 0 for t in bout for lift in lifts):
+            return False  # the hand went to another slot meanwhile, as it does to rearrange them
         return any(
             lift.seconds > LONG_LOOK_SECONDS
             or min(lift.last, stop.last) - max(lift.time, stop.time) > STILL_SECONDS

@@ -6,6 +6,7 @@ from companion.cards import JOKER, Card
 from companion.gestures import Arm, Laid
 from companion.readers.faces import Face
 from companion.readers.reader import Reports
+from companion.readers.slots.layout import lengths_between
 from companion.readers.slots.lifts import Lifts
 from companion.readers.slots.pile import Throw
 from companion.readers.slots.sources import HELD_SECONDS
@@ -16,6 +17,7 @@ SQUARING_SECONDS = 1.3  # a card that is away for longer was taken
 TAKE_RACE_SECONDS = 0.4  # a take is timed less exactly than a landing
 LATE_SECONDS = 2.0  # a snap that was already on its way lands within this
 FORGOTTEN_SECONDS = 8.0
+ON_THE_PILE_LENGTHS = 0.8
 
 
 class Landings:
@@ -83,6 +85,9 @@ class Landings:
         if under and under.seat not in throw.seats[:1]:
             throw.raced = face.time - under.face.time <= under.slack + throw.slack
         throw.raced |= any(face.time - start.time < TAKE_RACE_SECONDS for start in takes)
+        apart = under and lengths_between(under.face.lying.pose, face.lying.pose.centre) > ON_THE_PILE_LENGTHS
+        laying = [other.arm.id for other in self.pile.throws[-2:] if other.arm and not other.taken_back]
+        throw.stray = bool(apart or (throw.arm and throw.arm.id in laying))
         if under and self.lifts.is_refused(under):
             throw.veiled = self.reader.now - under.noticed > FORGOTTEN_SECONDS
 

@@ -93,7 +93,7 @@ class Lifts:
         cards = self.board.round.pile.cards
         return self.reader.event_at(throw.at) is not None and all(card.at != throw.at for card in cards)
 
-    def penalty_landed(self, seat: int) -> None:
+    def penalty_landed(self, seat: int, time: float) -> None:
         """So the snap that it is for has gone back, though it was not seen to."""
         top = self.pile.top if self.pile.top in self.pile.throws[-1:] else None
         move = self.turns.move_of(top) if top else None
@@ -105,6 +105,8 @@ class Lifts:
             and not top.fits
         ):
             self._take_back(top, (seat,))
+        for throw in self.pile.throws[-2:]:
+            throw.penalised |= throw.taken_back and throw.seat == seat and throw.left < time
 
     def _is_disputed(self, throw: Throw) -> bool:
         return self.is_refused(throw) or self.reader.suspected_at(throw.at) is not None

@@ -69,9 +69,10 @@ def of_snap(story: Story, landing: Landing, seat: int, *, holding: bool) -> floa
 def of_nothing(landing: Landing) -> float:
     """The face was never played: it was uncovered, held over the pile, or made up."""
     throw = landing.throw
-    unsure = throw.unwatched or not throw.face.reading.certain or (landing.taken_back and not landing.emptied)
+    vanished = landing.taken_back and not landing.emptied
+    unsure = throw.unwatched or throw.stray or vanished or not throw.face.reading.certain
     flat = _UNCOVERED if throw.repeat else _MADE_UP_UNSURE if unsure else _MADE_UP
-    return flat + UNSEEN_LIFT * (bool(landing.emptied) and not throw.unwatched)
+    return flat + UNSEEN_LIFT * (bool(landing.emptied) and not (throw.unwatched or throw.stray))
 
 
 def of_idle(starts: Iterable[Start]) -> float:

@@ -24,6 +24,8 @@ class Throw:
     raced: bool = False  # it landed too soon after another move to be sure of the order
     veiled: bool = False  # it lies on a card that was refused long ago, and may have gone back unseen
     repeat: bool = False  # the same card is thought to lie further down the pile
+    stray: bool = False  # it lies clear of the pile, or its arm had only just laid another
+    penalised: bool = False  # the table gave a penalty card for it
     lying: bool = True
     left: float = math.inf  # when it was last lifted
     taken_back: bool = False

@@ -150,7 +150,7 @@ class Play:
                 spot.new_since = None
                 if spot.name == PENALTY_SLOT:
                     self.starts.penalty_landed(spot.seat, since)
-                    self._lifts.penalty_landed(spot.seat)
+                    self._lifts.penalty_landed(spot.seat, since)
                     yield from self._exposures.penalty_landed(spot.seat, since)
 
     def _removed(self, removed: Removed) -> Reports:

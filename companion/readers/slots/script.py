@@ -103,7 +103,7 @@ class Script:
     def _snap(self, move: Move) -> Event:
         """The table's own taking back of a card settles what the camera could not."""
         throw, source = move.throw, move.source
-        emptied = source is not None and source.deed is Deed.LIFTED
+        emptied = source is not None and source.left_bare_at(throw.face.time)
         slot = self.board.slot_name(source.spot if source else None)
         slot = UNSEEN_SLOT if slot == PENALTY_SLOT and not throw.taken_back else slot
         contested = throw.raced and bool(self.board.round.options.get("first-snap-only"))
@@ -114,7 +114,8 @@ class Script:
             sure = emptied and clear and not throw.raced
         sure &= not (throw.veiled or throw.unwatched or self._lies_on_doubtful(move))
         sure |= throw.taken_back and (emptied or (clear and throw.late))  # a made-up face also goes again
-        sure &= throw.fits or not self._may_lie_on_unseen(move)
+        sure &= throw.fits or not (throw.stray or self._may_lie_on_unseen(move) or self._may_be_a_turn(move))
+        sure |= throw.penalised
         return Event("snap", move.seat, (throw.face.reading,), slot, seat_sure=sure, time=throw.face.time)
 
     def _lies_on_doubtful(self, move: Move) -> bool:
@@ -125,6 +126,11 @@ class Script:
             if under.role is not Role.SNAP and under.throw.lying:
                 break
         return False
+
+    def _may_be_a_turn(self, snap: Move) -> bool:
+        """Its thrower had drawn, and had yet to discard."""
+        later = (move for move in self._story.moves[len(self._earlier(snap)) :] if move.seat == snap.seat)
+        return any(move.start and move.start.time < snap.throw.face.time for move in later)
 
     def _earlier(self, move: Move) -> tuple[Move, ...]:
         return self._story.moves[: self._story.moves.index(move)]
@@ -160,6 +166,8 @@ class Script:
             return Event("replace", move.seat, (face.reading,), slot, seat_sure=sure, time=face.time)
         # A taken card that comes out of a slot was kept, and the discard that made room for it was missed.
         sure &= not (source and source.deed is Deed.LIFTED)
+        if start and thrown_back:  # so too if play has gone on since the take
+            sure &= not any(m.throw.face.time > start.time and not m.throw.fits for m in self._earlier(move))
         return Event("discard", move.seat, (face.reading,), seat_sure=sure, time=face.time)
 
     def _is_sure_of_seat(self, move: Move) -> bool:
@@ -196,4 +204,5 @@ def _puts_back(drawn: Start, later: Start, throws: Sequence[Throw]) -> bool:
     same = later.verb == "draw" and later.seats[0] == drawn.seats[0]
     carried = drawn.seconds > GRASP_SECONDS and later.sign is not Sign.CLEAR
     idle = not any(drawn.time - SHORTEST_TURN_SECONDS / 2 < throw.face.time < later.time for throw in throws)
+    idle &= not any(throw.arm and drawn.arm and throw.arm.id == drawn.arm.id for throw in throws)
     return same and carried and idle and ONE_REACH_SECONDS < later.time - drawn.time < PUT_BACK_SECONDS

@@ -14,6 +14,7 @@ ON_ITS_WAY_SECONDS = 1.0  # from leaving a slot to landing on the pile
 SLOW_WAY_SECONDS = 2.0  # the same, with a look at the card
 BRUSHED_SECONDS = 1.25  # a back that shifts sooner before a discard, under a pondering hand, was only brushed
 REFILL_AFTER_SECONDS = 2.5
+PONDER_SECONDS = 1.0  # from leaving the deck to looking at the card
 EXCHANGE_SECONDS = 0.25  # the least that a hand stops for, to change one card for another
 
 
@@ -23,7 +24,7 @@ def source_of(throw: Throw, seat: int, throws: Sequence[Throw], board: Board) ->
     own = [
         t for t in board.touches if t.owner == seat and (seat in t.seats or t.by(throw.arm) or t.end is None)
     ]
-    thrown = [other for other in throws if other is throw or other.seat == seat]
+    thrown = [other for other in throws if other is throw or (other.seat == seat and not other.stray)]
     lifts = [touch for touch in own if touch.deed is Deed.LIFTED and _thrown_as(touch, thrown) is throw]
     if lifts:
         return min(
@@ -88,4 +89,6 @@ def _is_pondering(stop: Touch, board: Board) -> bool:
     """A drawn card is looked at wherever the hand first stops on its way back from the deck."""
     earlier = (p for p in board.pauses if stop.by(p.arm) and p.time < stop.time)
     stops = [p for p in earlier if p.seconds >= EXCHANGE_SECONDS or board.layout.at_deck(p.place)]
-    return bool(stops) and board.layout.at_deck(max(stops, key=lambda paused: paused.time).place)
+    last = max(stops, key=lambda paused: paused.time, default=None)
+    soon = last is not None and stop.time - (last.time + last.seconds) < PONDER_SECONDS
+    return last is not None and soon and board.layout.at_deck(last.place)

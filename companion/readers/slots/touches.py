@@ -42,6 +42,9 @@ class Touch:
     def seconds(self) -> float:
         return self.last - self.time
 
+    def left_bare_at(self, time: float) -> bool:
+        return self.deed is Deed.LIFTED and (self.end is None or self.end > time)
+
     def by(self, arm: Arm | None) -> bool:
         return arm is not None and self.arm is not None and arm.id == self.arm.id
 

@@ -84,7 +84,7 @@ class Turns:
             self.board.round.seated, self.board.has_snaps, self._passed(), tuple(self.starts), self._ready()
         )
         lapsed = [start for start in self.starts if self.story.since < start.time < now - PUT_BACK_SECONDS]
-        seen = teller, landings, [(throw.face, throw.sources) for throw in self._open], ended, lapsed
+        seen = teller, landings, [(t.face, t.sources, t.penalised) for t in self._open], ended, lapsed
         if seen == self._told:
             return
         self._told = seen

@@ -33,7 +33,7 @@ def explain_landing(account: Account, landing: Landing, most: float) -> Iterator
 def _may_play(account: Account, landing: Landing) -> tuple[int, ...]:
     position = account.position
     if not position.trick and not position.waiting:
-        return landing.seats[:3]
+        return account.deal.seated if position.stage == "opening" else landing.seats[:3]
     if position.turn is None:
         return ()
     if position.stage == "blind":
@@ -81,11 +81,7 @@ def _as_found_late(account: Account, landing: Landing) -> Iterator[Account]:
     """It is the card that seemed to have been missed: it lay unnoticed, or landed too close to the next."""
     position, card = account.position, landing.reading.card
     for index, missed in enumerate(position.trick):
-        if (
-            missed.landing
-            or missed.seat not in landing.seats
-            or landing.time - landing.slack > missed.missed_by
-        ):
+        if missed.landing or (cost := odds.of_found_late(landing, missed.seat, missed.missed_by)) is None:
             continue
         trick = position.trick
         found = position._replace(
@@ -95,7 +91,7 @@ def _as_found_late(account: Account, landing: Landing) -> Iterator[Account]:
         if card and fits and _is_possible(account, card, missed.seat):
             line = _line(landing, missed.seat, landing.reading)
             line = line._replace(key=missed.key, time=account.latest(missed.key).time)
-            yield account.then(odds.of_seat(landing, missed.seat) - odds.MISSED + 1.5, found, line)
+            yield account.then(cost - odds.MISSED, found, line)
 
 
 def _as_foul(account: Account, landing: Landing, seat: int) -> Iterator[Account]:
@@ -120,5 +116,5 @@ def _refusing(position: Position, played: Played) -> Position:
 
 
 def _line(landing: Landing, seat: int, reading: Reading) -> Line:
-    sure = landing.seats == (seat,)
+    sure = landing.seats == (seat,) and not landing.by_spent_arm
     return Line(landing, landing.time, "play", seat, source=landing, reading=reading, seat_sure=sure)

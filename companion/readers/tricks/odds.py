@@ -1,7 +1,8 @@
 """How unlikely each departure from honest, well-seen play is. A cost is minus the log of its chance.
 
-A foul costs less than any one slip of the camera's, so a clear sight of one is never explained away. A foul
-that the table then ignores costs more than a missed card, so the table's own play clears an honest player.
+A foul costs less than any one slip of the camera's that leaves no sign, so a clear sight of one is never
+explained away. A foul that the table then ignores costs more than a missed card, so the table's own play
+clears an honest player.
 """
 
 from companion.readers.tricks.sightings import Landing, Lift
@@ -11,11 +12,14 @@ FOUL = 4.6
 IGNORED = 2.5  # on top of the foul
 MISSED_AFTER_REACHING = 4.7  # that player's hand was seen to stop by the cards
 MISSED = 5.7
+FOUND_LATE, UNCOVERING_ARM = 1.5, 4.0
+LATEST_TIMING_SECONDS = 1.0
 LUCKY_CARD = 0.7  # an unknown card wins the trick, or strikes
 MISREAD = 7.5
 MISREAD_IF_UNSURE = 3.0
 RUNNER_UP = 1.5
 WRONG_ARM = 6.5
+LINGERING_ARM = 3.5  # it was at the cards for the move before, and is blamed for this one
 OTHER_DEALER = 3.5  # a hand is a card out, as another dealer would have left it
 MISDEALT = 6.0  # a seat that was counted out has one card more
 MISCOUNTED = 10.0
@@ -29,7 +33,9 @@ ABANDONED = 5.0  # and the cards are dealt again
 
 
 def of_seat(landing: Landing, seat: int) -> float:
-    return 0.0 if landing.told else _of_arm(landing.seats, seat)
+    if landing.told:
+        return 0.0
+    return min(_of_arm(landing.seats, seat), LINGERING_ARM if landing.lingering else WRONG_ARM)
 
 
 def _of_arm(seats: tuple[int, ...], seat: int) -> float:
@@ -39,6 +45,14 @@ def _of_arm(seats: tuple[int, ...], seat: int) -> float:
     return min(0.7 * seats.index(seat), 2.0)
 
 
+def of_found_late(landing: Landing, seat: int, due_by: float) -> float | None:
+    """That it had landed by then. A hidden card is timed, and blamed, by the arm that uncovered it."""
+    late = max(landing.time - landing.slack - due_by, 0.0)
+    if late > LATEST_TIMING_SECONDS:
+        return None
+    return FOUND_LATE + late / LATEST_TIMING_SECONDS + min(of_seat(landing, seat), UNCOVERING_ARM)
+
+
 def of_stray(landing: Landing) -> float:
     """That a face was no move: made up, dropped, or thought better of."""
     cost = 6.0 if landing.taken_back else 9.0
@@ -46,8 +60,8 @@ def of_stray(landing: Landing) -> float:
         cost = 3.0
     elif not landing.reading.sure:
         cost -= 2.0
-    if landing.outlying:
-        cost = min(cost, 3.0)
+    if landing.outlying or landing.by_spent_arm:
+        cost = min(cost, 3.0 if landing.outlying else 4.0)
     return cost if landing.by_arm else max(cost - 2.5, 0.5)
 
 

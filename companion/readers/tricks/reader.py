@@ -10,6 +10,7 @@ from companion.readers.glimpses import Glimpses
 from companion.readers.reader import Reader, Reports
 from companion.readers.seating import Seating
 from companion.readers.tricks.account import Line
+from companion.readers.tricks.lingering import Lingering
 from companion.readers.tricks.rounds import start_of_next_round
 from companion.readers.tricks.scribe import Scribe
 from companion.readers.tricks.sightings import Landing, Lift, Sighting
@@ -33,6 +34,7 @@ class TricksReader(Reader):
         super().__init__(seating)
         self._glimpses = Glimpses(fan=2)
         self._waste = Waste()
+        self._lingering = Lingering()
         self.on_new_round()
 
     def on_new_round(self) -> None:
@@ -124,16 +126,7 @@ class TricksReader(Reader):
             return
         if self._sweep and self._sweep.lift.time < laid.time:
             self._end_sweep(arm_gone=False)
-        landing = Landing(
-            laid.time,
-            face.reading,
-            self.seats(laid.arm, laid.card.pose.centre),
-            face,
-            slack=laid.slack if laid.arm else math.inf,
-            by_arm=laid.arm is not None,
-            outlying=self._glimpses.is_unusual(laid) and not self._is_by_the_trick(laid.card.pose.centre),
-            reached=self._take_reached(),
-        )
+        landing = self._landing(laid, face)
         if self.deal.certain(self.match.seated):
             yield from self._next_round([landing])
         else:
@@ -145,6 +138,24 @@ class TricksReader(Reader):
         self._landings[face.id] = landing
         if face.card and not landing.outlying:
             self.deal.forget()
+
+    def _landing(self, laid: Laid, face: Face) -> Landing:
+        arm, place = laid.arm, laid.card.pose.centre
+        seats, spent = self.seats(arm, place), self._lingering.is_spent(arm)
+        lingering = spent or self._lingering.may_be_about(seats[0], laid.time)
+        self._lingering.note(arm, seats, laid.time)
+        return Landing(
+            laid.time,
+            face.reading,
+            seats,
+            face,
+            slack=laid.slack if arm else math.inf,
+            by_arm=arm is not None,
+            lingering=lingering,
+            by_spent_arm=spent,
+            outlying=self._glimpses.is_unusual(laid) and not self._is_by_the_trick(place),
+            reached=self._take_reached(),
+        )
 
     def _next_round(self, first: list[Sighting]) -> Reports:
         self._end_sweep()
@@ -180,12 +191,13 @@ class TricksReader(Reader):
 
     def _removed(self, removed: Removed) -> None:
         faces = [card for card in removed.cards if card.face_up]
+        arm = removed.arm
+        seats = self.seats(arm, (faces or removed.cards)[0].pose.centre)
+        self._lingering.note(arm, seats, removed.time)
         if not faces:
             return
-        arm = removed.arm
         if self._sweep and (not self._sweep.is_by(arm) or self._sweep.lift in self._story.sightings):
             self._end_sweep()
-        seats = self.seats(arm, faces[0].pose.centre)
         if self._sweep is None:
             lift = Lift(removed.time, seats, reached=self._take_reached(), waste_in_view=self._waste.in_view)
             lift.after_the_end = self.match.result.finished

@@ -18,6 +18,8 @@ class Landing:
     face: Face | None = None  # none if a person put the card in the record
     slack: float = 0.0  # seconds by which it may have landed earlier
     by_arm: bool = True
+    lingering: bool = False  # that arm may only have been there still, from the move before
+    by_spent_arm: bool = False  # it had already played or swept on this visit
     outlying: bool = False  # further out than this table plays
     reached: frozenset[int] = frozenset()  # seats whose hands stopped by the cards since the sighting before
     taken_back: bool = False  # the same seat carried it off, alone
@@ -37,7 +39,7 @@ class Lift:
     put_down: bool = False  # the arm went on to a face-down pile
     lingered: bool = False  # and did more there than pass over it
     to_waste: bool = False
-    straight_home: bool = False  # the arm left sooner than any that has thrown a trick away
+    straight_home: bool = False  # the arm left too soon to have thrown the trick away
     towards: tuple[int, ...] = ()  # the seats before whom that pile lies
     met: frozenset[int] = frozenset()  # seats that the arm reached towards, or whose own arms came to it
     waste_in_view: bool | None = None  # none until a trick has been thrown away

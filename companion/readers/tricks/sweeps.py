@@ -1,15 +1,17 @@
 """Follow the arm that carries cards off, to see where they go."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
+from statistics import median
 
 from companion.frames import Point
 from companion.gestures import Arm, Lying
 from companion.readers.tricks.sightings import Lift
 
 SAME_PILE_LENGTHS = 1.0
-QUICKER = 0.8
-FEWEST_TRIPS = 2  # to the waste, before the quickest says anything
+QUICKER = 0.72  # than the usual trip to the waste
+FEWEST_TRIPS, TRIPS_KEPT = 2, 15
 SWEEP_SECONDS = 3.0  # by when swept cards have got to where they are going
 ARMLESS_SWEEP_SECONDS = 1.0
 
@@ -36,8 +38,7 @@ class Waste:
 
     def __init__(self) -> None:
         self._pile: Lying | None = None
-        self._quickest = math.inf
-        self._trips = 0
+        self._trips: deque[float] = deque(maxlen=TRIPS_KEPT)  # the seconds that each took
         self.in_view: bool | None = None
 
     def forget_place(self) -> None:
@@ -50,11 +51,11 @@ class Waste:
 
     def is_too_far_for(self, sweep: Sweep) -> bool:
         """A stop at the waste can be missed, but the time that it takes cannot."""
-        timed = self._trips >= FEWEST_TRIPS and self._pile is not None
-        return timed and sweep.left_on is None and sweep.seconds < QUICKER * self._quickest
+        timed = len(self._trips) >= FEWEST_TRIPS and self._pile is not None
+        return timed and sweep.left_on is None and sweep.seconds < QUICKER * median(self._trips)
 
     def learn(self, clear: Sweep) -> None:
         self._pile = clear.left_on or self._pile
         self.in_view = self._pile is not None
         if clear.left_on and clear.seconds < math.inf:
-            self._quickest, self._trips = min(self._quickest, clear.seconds), self._trips + 1
+            self._trips.append(clear.seconds)
