@@ -156,6 +156,8 @@ def _report(game: str, how: str, tally: Tally) -> None:
             "  not caught:",
             ", ".join(f"{kind} {count}" for kind, count in Counter(tally.missed).most_common()),
         )
+    if tally.beyond_sight:
+        print(f"  {tally.beyond_sight} of those are clean tricks picked up, which only the table can report")
 
 
 def _print_row(cells: Iterable[str]) -> None:

@@ -53,13 +53,16 @@ def stage(
 
 @dataclass
 class Heard:
-    """The fouls that the table was told of as it played, even if the record later dropped them."""
+    """What the table was told and asked as it played, even if the record later dropped it."""
 
     fouls: dict[tuple[int, str, int], float] = field(default_factory=dict)  # when, by event, kind and seat
+    questions: dict[tuple[int, str], float] = field(default_factory=dict)  # when, by event and kind
 
     def listen(self, view: View, time: float) -> None:
         for foul in view.match.fouls if view.match else ():
             self.fouls.setdefault((foul.event, foul.kind, foul.seat), time)
+        for question in view.match.questions if view.match else ():
+            self.questions.setdefault((question.event.id, question.kind), time)
 
     def between(self, start: float, end: float) -> set[tuple[str, int]]:
         return {(kind, seat) for (_, kind, seat), time in self.fouls.items() if start <= time < end}
@@ -99,6 +102,7 @@ class Tally:
     events_right: int = 0
     fouls: int = 0
     fouls_caught: int = 0
+    beyond_sight: int = 0  # of those not caught, the ones that look the same as honest play
     false_fouls: int = 0
     false_alarms: int = 0  # false fouls that were announced, and then withdrawn with no press
     questions: int = 0
@@ -116,6 +120,7 @@ class _Ruled:
 
     moves: list[Event]
     fouls: list[tuple[str, int]]
+    unseeable: list[tuple[str, int]]
     asked: list[tuple[str, int]]
     questions: int
     result: object
@@ -132,7 +137,10 @@ def score(scene: Scene, record: str, heard: Heard | None = None) -> Tally:
     for truth in _rounds(scene.header, scene.events):
         start, end = truth.span
         parts = [part for part in seen if part.span[0] <= end and part.span[1] >= start]
-        tally.add(_score_round(truth, parts))
+        scored = _score_round(truth, parts)
+        asked = sum(start <= time < end + TOLD_SECONDS for time in heard.questions.values()) if heard else 0
+        scored.questions = max(scored.questions, asked)
+        tally.add(scored)
         known = {*truth.fouls, *(foul for part in parts for foul in part.fouls)}
         for foul in heard.between(start, end + TOLD_SECONDS) - known if heard else ():
             tally.false_alarms += 1
@@ -159,6 +167,7 @@ def _score_round(truth: _Ruled, parts: Sequence[_Ruled]) -> Tally:
     for foul in truth.fouls:
         found = called if foul in called else asked if foul in asked else None
         if found is None:
+            tally.beyond_sight += foul in truth.unseeable
             tally.missed.append(foul[0])
             tally.faults.append(f"missed {foul}")
         else:
@@ -192,13 +201,16 @@ def _is_move(event: Event, header: Header) -> bool:
 
 
 def _rounds(header: Header, events: Sequence[Event]) -> Iterator[_Ruled]:
-    match, start = Match(header), 0
+    match, start, clean_pick_ups = Match(header), 0, set()
     for at, event in enumerate([*events, Event("round")]):
         if event.verb == "round":
             notes, result = match.round.notes, match.result
             yield _Ruled(
                 moves=[each for each in events[start:at] if _is_move(each, header)],
                 fouls=[(foul.kind, foul.seat) for foul in notes.fouls],
+                unseeable=[
+                    (f.kind, f.seat) for f in notes.fouls if f.at in clean_pick_ups and not f.played_on
+                ],
                 asked=[
                     (doubt.foul.kind, doubt.foul.seat)
                     for doubt in notes.doubts
@@ -216,6 +228,9 @@ def _rounds(header: Header, events: Sequence[Event]) -> Iterator[_Ruled]:
                 ),
             )
             start = at + 1
+        # Unless it is kept, a clean trick that is picked up looks like one squared up and thrown away.
+        if event.verb == "collect" and not match.preview(Event("clear")).fouls:
+            clean_pick_ups.add(at)
         with suppress(CompanionError):  # as acted out, a race may leave a `play-on` with no foul
             match.apply(event, at)
 
