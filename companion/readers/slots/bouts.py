@@ -82,7 +82,7 @@ def handled_in(bout: Sequence[Touch], seat: int, *, may_swap: bool, looks: int) 
             look, second = _handled(first, *near, *back, clear=True, spots=1), next(iter(back), None)
             if _is_bare(first) or look.end - look.start > LOOK_SECONDS:
                 yield look
-            elif looks or len(near) > 1 or look.end - look.start > 2 * GRASP_SECONDS:
+            elif (looks and first.arm) or len(near) > 1 or look.end - look.start > 2 * GRASP_SECONDS:
                 yield replace(look, clear=False)
         done = max(first.last, second.last if second else 0.0) + TIMING_SECONDS
         changes = [c for c in changes if c.time > done or c.spot not in (first.spot, second and second.spot)]

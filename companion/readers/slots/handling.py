@@ -139,11 +139,12 @@ class Handling:
         pile = self.board.layout.pile
         if pile is None or not self.board.round.drawn:
             return False
+        holding = [touch for touch in bout if touch.deed is not Deed.FINGERED] or bout
         nearer = lengths_between(pile, handled.spots[0].pose.centre) - TOWARDS_PILE_LENGTHS
         return any(
             lengths_between(pile, paused.place) < nearer
             for paused in self.board.pauses
-            if handled.start < paused.time < handled.end and any(touch.by(paused.arm) for touch in bout)
+            if handled.start < paused.time < handled.end and any(touch.by(paused.arm) for touch in holding)
         )
 
     @staticmethod

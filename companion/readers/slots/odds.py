@@ -24,6 +24,7 @@ _NO_START, _NO_START_AGAIN = 4.5, 2.0
 _TOO_SOON = 4.0
 _IDLE = {"draw": 2.5, "take": 6.0}  # a clear start that led to nothing
 _OTHER_SLOT, _WRONG_ARM = 1.5, 6.0
+_GAP_ELSEWHERE = 3.0  # a wrong arm, when another player is a card short and has thrown none
 _SNAP_FROM = {Origin.UNTOUCHED: 2.0, Origin.LIFTED: 0.0, Origin.LEFT_EMPTY: 0.0, Origin.REFILLED: 3.0}
 _NOT_REFILLED = 1.5
 _LATE_SNAP, _WRONG_SNAP, _SNAP_WHILE_HOLDING = 2.0, 4.0, 2.0
@@ -36,7 +37,7 @@ def of_seat(seat: int, landing: Landing) -> float:
     """The arm, and then the slot that emptied."""
     throw, emptied = landing.throw, landing.emptied
     if seat not in throw.seats:
-        return _WRONG_ARM
+        return _GAP_ELSEWHERE if landing.origin(seat) is Origin.LEFT_EMPTY else _WRONG_ARM
     other_arm = throw.arm is not None and seat != throw.seats[0]
     return OTHER_ARM * other_arm + _OTHER_SLOT * (bool(emptied) and seat not in emptied)
 

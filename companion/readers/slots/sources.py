@@ -41,6 +41,19 @@ def source_of(throw: Throw, seat: int, throws: Sequence[Throw], board: Board) ->
     return next((touch for touch in stops if _is_exchange(touch, throw, board)), None)
 
 
+def other_thrower(throw: Throw, throws: Sequence[Throw], board: Board) -> dict[int, Touch]:
+    """A snap came from some slot. If none of that arm's emptied, another player's may have."""
+    gaps = [
+        touch
+        for touch in board.touches
+        if touch.end is None and touch.owner not in throw.seats
+        if 0 < throw.face.time - touch.time < SLOW_WAY_SECONDS
+        if not any(touch.owner in other.seats and other.face.time > touch.time for other in throws)
+    ]
+    own = any(touch.deed is not Deed.FINGERED for touch in throw.sources.values())
+    return {touch.owner: touch for touch in gaps} if throw.fits and board.has_snaps and not own else {}
+
+
 def _thrown_as(lift: Touch, throws: Sequence[Throw]) -> Throw | None:
     """The throw that a lifted card became: its owner's next, or else one that was seen before the gap was."""
     for throw in throws:
@@ -68,8 +81,8 @@ def _is_refill(change: Touch, throw: Throw, board: Board) -> bool:
             stop.seconds_from(change) < NEXT_VISIT_SECONDS and _is_pondering(stop, board) for stop in stops
         )
         return _came_just_before(change, throw) and not (brushed and after < -BRUSHED_SECONDS)
-    if change.deed is Deed.CHANGED:
-        return after < NEXT_VISIT_SECONDS and change.by(throw.arm)
+    if change.deed is Deed.CHANGED or change.arm is None:
+        return False
     if card and card.rank in board.round.POWERS:
         return after < (ON_ITS_WAY_SECONDS if change.by(throw.arm) else NEXT_VISIT_SECONDS)
     return after < (REFILL_AFTER_SECONDS if change.by(throw.arm) else ON_ITS_WAY_SECONDS)
@@ -77,7 +90,7 @@ def _is_refill(change: Touch, throw: Throw, board: Board) -> bool:
 
 def _is_exchange(stop: Touch, throw: Throw, board: Board) -> bool:
     """One back looks like another, so a quick exchange may show only as a stop at a slot on the way."""
-    if stop.seconds < EXCHANGE_SECONDS or stop.time >= throw.face.time:
+    if stop.seconds < EXCHANGE_SECONDS or stop.last >= throw.face.time + EXCHANGE_SECONDS / 2:
         return False
     if stop.spot is None:
         return throw.face.time - stop.last < SLOW_WAY_SECONDS

@@ -34,7 +34,7 @@ class Storyteller:
         throw = landing.throw
         starts = self._open(story, throw.face.time)
         holders = [start.seats[0] for start in starts if start.sign is Sign.CLEAR]
-        for seat in dict.fromkeys([*throw.seats, *holders]):
+        for seat in dict.fromkeys([*throw.seats, *holders, *landing.emptied]):
             theirs = story._replace(cost=story.cost + odds.of_seat(seat, landing))
             yield from self._turns(theirs, landing, seat, starts)
             if not story.begun:

@@ -10,7 +10,7 @@ from companion.readers.slots.board import Board
 from companion.readers.slots.pile import Pile, Throw
 from companion.readers.slots.scribe import Scribe
 from companion.readers.slots.script import JUST_SECONDS, PUT_BACK_SECONDS, Script
-from companion.readers.slots.sources import HELD_SECONDS, REFILL_AFTER_SECONDS, source_of
+from companion.readers.slots.sources import HELD_SECONDS, REFILL_AFTER_SECONDS, other_thrower, source_of
 from companion.readers.slots.starts import Sign, Start, Starts
 from companion.readers.slots.story import Landing, Move, Origin, Role, Story
 from companion.readers.slots.storyteller import OVERLAP_SECONDS, Storyteller
@@ -144,6 +144,7 @@ class Turns:
             if throw in latest and self.reader.now - throw.noticed < HELD_SECONDS:
                 found = {seat: source_of(throw, seat, latest, self.board) for seat in throw.seats}
                 throw.sources = {seat: touch for seat, touch in found.items() if touch}
+                throw.sources |= other_thrower(throw, latest, self.board)
 
     def _landing(self, throw: Throw) -> Landing:
         origins = {seat: self._origin(throw, touch) for seat, touch in throw.sources.items()}
