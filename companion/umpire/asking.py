@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Protocol
 
+from companion.cards import Card
+from companion.rules.events import Reading
 from companion.rules.rulings import Doubt, Foul
 from companion.rules.words import counted
 from companion.umpire.journal import Line, Mark
@@ -12,6 +14,7 @@ from companion.umpire.view import EventView, QuestionView
 
 YES, NO = 0, 1
 _YES_OR_NO = ("Yes", "No")
+_LOWEST_AND_HIGHEST = tuple(map(Card.parse, ("AS", "KH", "KS")))  # in Dutch or in Kabloosh
 
 
 class ViewOf(Protocol):
@@ -29,6 +32,7 @@ class Asking:
             return ()
         asked = [self._about_doubt(doubt) for doubt in match.doubts]
         asked += [self._about_count(foul) for foul in match.fouls]
+        asked += [self._about_hand(line) for line in self._sheet.moves if match.result.totals]
         asked += [self._about_caller(), self._about_result()]
         return tuple(question for question in asked if question)
 
@@ -88,6 +92,26 @@ class Asking:
         )
         text = f"{moment} {self._names[seat]} hold {counted(cards, 'card')}?"
         return QuestionView(self._view_of(line), "count", text, _YES_OR_NO)
+
+    def _about_hand(self, line: Line) -> QuestionView | None:
+        """A shown card that was not read for sure is worth a question only if it could change who won."""
+        event, sheet = line.event, self._sheet
+        if event.verb != "show" or all(card.certain for card in event.cards) or not self._unanswered(line.id):
+            return None
+
+        def winners_with(card: Card) -> tuple[int, ...]:
+            cards = tuple(reading if reading.certain else Reading(card) for reading in event.cards)
+            other = replace(line, event=replace(event, cards=cards))
+            return sheet.refold(
+                other if each is line else each for each in sheet.journal.lines
+            ).match.result.winners
+
+        if all(winners_with(card) == sheet.match.result.winners for card in _LOWEST_AND_HIGHEST):
+            return None
+        view = self._view_of(line, cited=True)
+        return QuestionView(
+            view, "card", f"It looked as if {describe(event, self._names)}.", ("Right",), (view,)
+        )
 
     def _about_caller(self) -> QuestionView | None:
         view, game = self._sheet.match.view(), self._sheet.header.game

@@ -138,7 +138,7 @@ def _question(session: Session, asked: QuestionView) -> Screen:
         return session.closer(session.umpire.desk.answer, asked.event.id, asked.kind, choice)
 
     if asked.kind == "card":
-        no, yes = ("Skip", answer(0)), ("Pick", session.opener(corrections.wrong_card, asked.event))
+        no, yes = (asked.choices[0], answer(0)), ("Pick", session.opener(corrections.wrong_card, asked.event))
     elif asked.kind in ("caller", "result"):
         *names, nobody = asked.choices
         items = [Item(name, answer(choice)) for choice, name in enumerate(names)]
