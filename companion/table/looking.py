@@ -188,8 +188,8 @@ def _may_hide_a_face(
     """Faces that no outline was found for: those already here, or a new one."""
     changed = patch.area & scene.now.changed
     quads = [card.quad for card in layout.cards if card.face_up]
-    if count(changed & mask_of(quads, changed)) > _TOUCHED * card_px**2 / 2:
-        return True
+    if count(changed & mask_of(quads, changed)) > _TOUCHED * card_px**2 / (8 if patch.free else 2):
+        return True  # a two laid squarely on a two changes little
     rest = solid(scene, patch.area) & ~mask_of([outline.quad.grown(0.1) for outline in outlines], changed)
     if patch.free and any(_is_turned(scene, layout, card, rest) for card in layout.cards if not card.face_up):
         return True

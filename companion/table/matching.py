@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from companion.cards import JOKER
 from companion.table.found import Found, Mark, same_pose
 from companion.table.layout import Placed
 from companion.table.shapes import Mask, Quad, alignment, mask_of, share
@@ -23,7 +24,7 @@ def match(found: Sequence[Found], known: Sequence[Placed], changed: Mask, inked:
     tests: tuple[Callable[[Found, Placed], bool], ...] = (
         partial(_same_name, changed=changed),
         partial(_same_index, changed=changed, inked=inked),
-        _misread,
+        partial(_misread, known=known),
         partial(_half_covered, tops=tops),
         partial(_same_shape, known=known),
     )
@@ -71,7 +72,12 @@ def _is_laid_afresh(seen: Found, card: Placed, known: Sequence[Placed]) -> bool:
         return False
     if any(_on_the_spot(new, old, card, _VERY_SPOT) for new in seen.marks for old in card.marks):
         return False
-    return sum(seen.quad.overlap(upper.quad) > 0.6 for upper in known[known.index(card) + 1 :]) >= _DEEP
+    return _depth(card, seen.quad, known) >= (1 if seen.name == JOKER else _DEEP)  # a pack has two jokers
+
+
+def _depth(card: Placed, place: Quad, known: Sequence[Placed]) -> int:
+    """How many of the cards that came after it cover this place."""
+    return sum(place.overlap(upper.quad) > 0.6 for upper in known[known.index(card) + 1 :])
 
 
 def _same_name(seen: Found, card: Placed, changed: Mask) -> bool:
@@ -93,11 +99,13 @@ def _same_index(seen: Found, card: Placed, changed: Mask, inked: Mask) -> bool:
     return not (both_sure and (seen.is_certain or _changed(seen.quad, changed) > _UNTOUCHED))
 
 
-def _misread(seen: Found, card: Placed) -> bool:
+def _misread(seen: Found, card: Placed, known: Sequence[Placed]) -> bool:
     """A nudged card can read differently, when one of the two readings is doubtful."""
     new, old = seen.reading, card.reading
     if not new or (new.sure and old and old.sure) or seen.quad.away_from(card.quad) > _NUDGE:
         return False
+    if len(seen.marks) > 1 and _depth(card, seen.quad, known) > 1:
+        return False  # so much of it would not show
     if not old:
         return same_pose(seen.quad, card.quad)
     doubted = (not new.sure and new.runner_up == old.card) or (not old.sure and old.runner_up == new.card)

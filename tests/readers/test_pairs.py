@@ -236,3 +236,9 @@ def test_opening_pairs_spread_just_before_their_players_first_draw_were_not_with
     felt.wait(1)
     felt.umpire.desk.draw()
     assert felt.lines == "p1 pair AS AH; p1 pair 2S 2H; p1 pair 3D 3C; p1 draw p2"
+
+
+def test_a_pair_that_two_arms_are_blamed_for_is_the_players_in_front_of_whom_it_lies(felt):
+    felt.lay(1, "AS", 0.4 * felt.towards(2))
+    felt.lay(2, "AH", 0.4 * felt.towards(2))
+    assert felt.lines == "p2? pair AS AH"

@@ -320,3 +320,27 @@ def test_rearranging_with_a_stop_at_the_other_slot_raises_no_question(felt):
     felt.wait(0.4)
     felt.fill(arm, 3, 1)
     assert since_opening(felt) == ""
+
+
+@pytest.mark.parametrize("snapped", [True, False])
+def test_a_joker_that_seems_to_move_is_the_other_one_if_a_slot_has_emptied(snapped):
+    felt = Felt("dutch", 4, "jokers=2")
+    felt.deal_slots()
+    joker, arm = felt.lay(4, "JK", PILE), felt.arm(2)
+    if snapped:
+        felt.lift(arm, felt.slots.pop((2, 1)))
+    felt.wait(0.4)
+    felt.umpire.see(Moved(felt.time, joker, arm, joker.pose))
+    assert felt.lines == "up JK" + "; p2 snap 1 JK" * snapped
+
+
+@pytest.mark.parametrize(("hand", "asked"), [("AS 2S 3S 9S?", True), ("8S 9S 10S 2S?", False)])
+def test_an_unsure_card_in_the_showdown_is_asked_about_if_it_could_change_who_won(felt, hand, asked):
+    for seat, cards in enumerate([hand, "AH 2H 3H 4H", "9D 10D JD QD", "9C 10C JC QC"], 1):
+        felt.show(seat, cards)
+    assert felt.match.rounds[0].winners == (1,)
+    questions = felt.umpire.view.match.questions
+    assert [question.kind for question in questions] == ["card"] * asked + ["caller"]
+    for question in questions:
+        felt.umpire.desk.answer(question.event.id, question.kind, 0)
+    assert felt.umpire.view.match.questions == ()

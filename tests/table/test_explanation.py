@@ -61,3 +61,13 @@ def test_a_card_that_looks_like_the_one_beneath_has_covered_the_top_and_not_repl
 def test_an_index_that_a_new_card_cuts_short_is_no_second_card():
     pile = [("6D", 0)]
     assert changes(pile, [*pile, ("4S", 14)], [found("4S", 14), found("5D", indices=1)]) == [(None, "4S")]
+
+
+def test_a_doubtful_new_card_is_not_taken_for_one_of_its_rank_deep_in_the_pile():
+    pile = [("10S", 0), ("2H", 4), ("KC", -4)]
+    assert changes(pile, [*pile, ("10D", 0)], [found("10D", sure=False)]) == [(None, "10D")]
+
+
+def test_a_joker_on_top_of_a_pile_that_holds_one_is_the_other():
+    pile = [("JK", 0), ("2H", 4)]
+    assert changes(pile, [*pile, ("JK", 10)], [found("JK", 10)]) == [(None, "JK")]

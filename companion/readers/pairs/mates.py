@@ -30,6 +30,7 @@ class Down:
     seats: tuple[int, ...]  # likeliest first
     noticed: float
     visit: int | None  # of the arm that laid it
+    before: int | None = None  # the seat that it lies in front of, if it is not in the middle
     taken_back: bool = False  # it left with one other card at most
     moved: bool = False  # its arm had just lifted cards from the table
     left_at: float = math.inf
@@ -56,7 +57,9 @@ class Mates(NamedTuple):
     @property
     def seats(self) -> tuple[int, ...]:
         shared = tuple(seat for seat in self.first.seats if seat in self.second.seats)
-        return shared or (*self.first.seats, *self.second.seats)  # one found late is blamed on any arm
+        # Where they lie decides between two arms. Otherwise the first, as one found late is blamed on any.
+        either = (*self.first.seats, *self.second.seats)
+        return shared or tuple(sorted(either, key=lambda seat: seat != self.first.before))
 
     @property
     def time(self) -> float:

@@ -9,6 +9,7 @@ from companion.gestures import Gesture, Laid, Lying, Removed, Reread, Turned
 from companion.readers.deals import UNSEEN_DEAL_SECONDS
 from companion.readers.faces import Face
 from companion.readers.fair_copy import Correction, Entry, FairCopy
+from companion.readers.glimpses import MIDDLE_LENGTHS
 from companion.readers.pairs.account import Account
 from companion.readers.pairs.mates import Down, pair_up
 from companion.readers.pairs.spreads import Spreads
@@ -59,7 +60,8 @@ class PairsReader(Reader):
                 seats = self.seats(arm, gesture.card.pose.centre)
                 visit = arm.id if arm else None
                 moved = visit is not None and visit == self._tidying
-                yield from self._laid(Down(Face.of(gesture), seats, self.now, visit, moved=moved))
+                before = self._seat_behind(gesture.card)
+                yield from self._laid(Down(Face.of(gesture), seats, self.now, visit, before, moved=moved))
             case Reread(card=card):
                 for down in self._cards:
                     if down.face.id == card.id:
@@ -71,6 +73,11 @@ class PairsReader(Reader):
                 for down in self._cards:
                     if down.face.id in ids:  # to take away more than a pair is only to tidy the heap
                         down.left_at, down.taken_back, self._due = gesture.time, len(ids) <= 2, -math.inf
+
+    def _seat_behind(self, card: Lying) -> int | None:
+        if math.hypot(*card.pose.centre) < MIDDLE_LENGTHS * card.pose.length:
+            return None
+        return self.seating.nearest_first(card.pose.centre, self.match.round.seated)[0]
 
     def _laid(self, down: Down) -> Reports:
         if self.deal.certain(self.match.seated):

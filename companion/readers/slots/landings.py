@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from companion.cards import JOKER, Card
-from companion.gestures import Arm, Laid
+from companion.gestures import Arm, Laid, Moved
 from companion.readers.faces import Face
 from companion.readers.reader import Reports
 from companion.readers.slots.layout import lengths_between
 from companion.readers.slots.lifts import Lifts
 from companion.readers.slots.pile import Throw
-from companion.readers.slots.sources import HELD_SECONDS
+from companion.readers.slots.sources import HELD_SECONDS, LATE_LIFT_SECONDS
 from companion.readers.slots.turns import Turns
 
 UNCOVERED_SECONDS = 0.5  # a card that shows this soon after one is lifted lay beneath it
@@ -24,8 +24,10 @@ class Landings:
     def __init__(self, turns: Turns, lifts: Lifts) -> None:
         self.board, self.reader, self.pile = turns.board, turns.reader, turns.pile
         self.turns, self.lifts = turns, lifts
+        self._joker: Laid | None = None
 
     def laid(self, laid: Laid) -> Reports:
+        self._joker = None
         face, seats = Face.of(laid), self.reader.seats(laid.arm, laid.card.pose.centre)
         self.turns.starts.passed_by(laid.arm, laid.time)
         self.board.layout.pile = self.board.layout.pile or laid.card.pose
@@ -39,6 +41,22 @@ class Landings:
         self._set_scene(throw)
         self.pile.throws.append(throw)
         self.turns.threw(throw)
+
+    def moved(self, moved: Moved) -> None:
+        """One joker looks like the other, so the second may seem to be the first, nudged."""
+        laid = Laid(moved.time, moved.card, moved.arm)
+        if moved.arm and Face.of(laid).card == JOKER and self.board.round.options["jokers"] == 2:
+            self._joker = laid
+
+    def on_time(self) -> Reports:
+        """It is the second if that player had a card to throw. A slot's gap can be slow to show."""
+        if laid := self._joker:
+            seat = self.reader.seats(laid.arm, laid.card.pose.centre)[0]
+            drew = any(start.time < laid.time for start in self.turns.starts if seat in start.seats[:2])
+            if self._has_gap(seat, Face.of(laid)) or (drew and self.turns.holds(seat)):
+                yield from self.laid(laid)
+            elif self.reader.now - laid.time > LATE_LIFT_SECONDS:
+                self._joker = None
 
     def _is_not_new(self, face: Face, arm: Arm | None) -> bool:
         """The pile was squared up, or an old discard was uncovered."""
@@ -70,7 +88,7 @@ class Landings:
     def _has_gap(self, seat: int, face: Face) -> bool:
         """Whether this seat has lifted a slot card that has yet to turn up."""
         away = (touch for touch in self.board.touches if touch.end is None and not touch.explained)
-        return any(touch.owner == seat and face.time - touch.time < HELD_SECONDS for touch in away)
+        return any(touch.owner == seat and 0 <= face.time - touch.time < HELD_SECONDS for touch in away)
 
     def _set_scene(self, throw: Throw) -> None:
         face, under, top = throw.face, self.pile.top, self.board.round.pile.top

@@ -86,6 +86,7 @@ class Play:
     def on_time(self) -> Reports:
         yield from self._keep_new_spots()
         yield from self._lifts.on_time()
+        yield from self._landings.on_time()
         yield from self._turns.on_time(ended=self._showdown.is_under_way())
         yield from self._handling.on_time()
         yield from self._showdown.on_time()
@@ -114,6 +115,8 @@ class Play:
         if layout.in_middle(card.pose) != layout.in_middle(moved.was):
             yield from self._removed(Removed(moved.time, (replace(card, pose=moved.was),), moved.arm))
             yield from self._face_shown(Laid(moved.time, card, moved.arm))
+        elif layout.in_middle(card.pose) and not self._showdown.has_ended_play():
+            self._landings.moved(moved)
 
     def _back_shown(self, gesture: Laid | Turned | Moved) -> Reports:
         board, layout, card = self.board, self.board.layout, gesture.card

@@ -41,7 +41,7 @@ def _taking_back(account: Account, cards: list[Played], lift: Lift, *, by: int |
         # If the leader reached in, their card may have been missed, and this be the whole trick going.
         led_unseen = not position.trick and played.landing and position.turn in played.landing.reached
         by_another = by is None and not by_owner  # then one of the two arms was mistaken
-        made_up = position.trick and played.landing and played.landing.lingering  # such a face goes again too
+        made_up = played.landing and played.landing.lingering  # such a face goes again too
         sure = (line.seat_sure or lift.seats == (played.seat,)) and not (led_unseen or by_another or made_up)
         account = account.then(
             odds.of_taking_back(lift, by_owner=by_owner),
