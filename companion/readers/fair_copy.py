@@ -193,7 +193,7 @@ class FairCopy:
             written.doubted = False  # the table has agreed
         written.entry = entry
         if now := self._reader.event_at(written.at):
-            sure = entry.event.seat_sure and not written.doubted
+            sure = entry.event.seat is None or (entry.event.seat_sure and not written.doubted)
             event = replace(entry.event, seat_sure=sure, time=now.time)
             if event != now:
                 fresh = evidence_of(*entry.faces) if entry.faces != was.faces else None

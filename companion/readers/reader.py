@@ -41,7 +41,7 @@ class Reader(ABC):
 
     def read(self, gesture: Gesture, match: Callable[[], Match]) -> Reports:
         self._catch_up(gesture.time, match)
-        gesture = self._bridge.translate(gesture)
+        gesture = self.table.in_order(self._bridge.translate(gesture))
         if isinstance(gesture, LostTrack):
             self._bridge.lost_at = min(gesture.time, self._bridge.lost_at or math.inf)
         elif isinstance(gesture, Recovered):

@@ -1,12 +1,26 @@
 """The cards that lie in view, kept up to date from gestures."""
 
+from dataclasses import replace
+
 from companion.gestures import Gesture, Laid, Lying, Moved, Recovered, Removed, Reread, Turned
+
+AT_ONCE_SECONDS = 0.01
 
 
 class Tabletop:
     def __init__(self) -> None:
         self.cards: dict[int, Lying] = {}  # by id, in the order that they landed
         self.card_length = 0.0  # of the last to land
+        self._last_face: Laid | None = None
+
+    def in_order(self, gesture: Gesture) -> Gesture:
+        """A card cannot leave before it lands, though each is timed only roughly."""
+        laid = self._last_face
+        if isinstance(gesture, Laid) and gesture.card.face_up:
+            self._last_face = gesture
+        elif isinstance(gesture, Removed) and laid and any(card.id == laid.card.id for card in gesture.cards):
+            return replace(gesture, time=max(gesture.time, laid.time + AT_ONCE_SECONDS))
+        return gesture
 
     def see(self, gesture: Gesture) -> None:
         match gesture:

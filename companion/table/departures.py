@@ -12,7 +12,7 @@ from companion.table.shapes import Mask, Quad, box_of, count, differs, mask_of, 
 
 # Distances are in card lengths, and shares are of a card's area.
 TOUCHED = 0.05
-_SQUARELY = 0.7
+_SQUARELY, _MOSTLY = 0.7, 0.5
 _MARGIN = 0.1  # for the error in an outline, and for a card's shadow
 
 
@@ -54,7 +54,20 @@ class Departures:
             exposed = face & ~self._mask(*(other.quad for other in covers))
             if share(bare, face) > needed or self._is_lifted(card, exposed, arrivals, limit):
                 gone.append(card)
-        return [] if len(gone) == 1 and self._is_under_a_twin(gone[0], strangers) else gone
+        if len(gone) == 1 and self._is_under_a_twin(gone[0], strangers):
+            return []
+        gone += self._unseen_covers(gone) if self._patch.free and not arrivals else []
+        return [card for card in reversed(self._layout.cards) if card in gone]
+
+    def _unseen_covers(self, gone: Sequence[Placed]) -> list[Placed]:
+        """A face that lay on one that has gone, and is nowhere to be seen, went with it."""
+        return [
+            upper
+            for card in gone
+            for upper in self._layout.above(card)
+            if card.face_up and upper.face_up and upper not in self._same.values()
+            if upper.quad.overlap(card.quad) > _MOSTLY
+        ]
 
     def _is_under_a_twin(self, card: Placed, strangers: Sequence[Found]) -> bool:
         """A card laid squarely on a pile can look like the one beneath coming back, but it has a new name."""

@@ -344,3 +344,13 @@ def test_an_unsure_card_in_the_showdown_is_asked_about_if_it_could_change_who_wo
     for question in questions:
         felt.umpire.desk.answer(question.event.id, question.kind, 0)
     assert felt.umpire.view.match.questions == ()
+
+
+def test_a_snap_that_is_timed_after_its_own_taking_is_not_late(felt):
+    snapper = felt.arm(3)
+    felt.lift(snapper, felt.slots.pop((3, 1)))
+    felt.wait(1)
+    card = felt.put(snapper, "5S", PILE)
+    felt.umpire.see(Removed(felt.time - 0.6, (card,), felt.arm(2)))
+    felt.wait(2)
+    assert since_opening(felt) == "p3 snap 1 5S; p2 take"

@@ -378,3 +378,23 @@ def test_a_card_that_another_arm_takes_back_accuses_neither(felt):
     felt.take(4, felt.lay(3, "9H"))
     felt.play("2 5H")
     assert felt.fouls == []
+
+
+def test_a_wrong_lead_that_the_table_follows_is_no_foul_since_the_last_trick_may_be_misread(felt):
+    felt.play("1 10H, 2 JH, 3 6H, 4 2H")
+    felt.take(3, to_waste=True)
+    for move in ("1 3S", "2 10S", "3 JS", "4 4S"):
+        felt.play(move)
+        felt.wait(1)
+    felt.take(3, to_waste=True)
+    assert felt.fouls == []
+
+
+def test_an_arm_that_gathers_the_waste_and_then_the_trick_has_not_picked_up(felt):
+    waste, arm = felt.lying[-1], felt.arm(3)
+    trick = felt.play("1 4H, 2 2C")
+    felt.lift(arm, waste)
+    felt.lift(arm, *trick)
+    felt.leave(arm)
+    felt.play("3 7D")
+    assert ("wrong-collector", 3) not in felt.fouls

@@ -197,10 +197,12 @@ class Account(NamedTuple):
         if played is None:
             return None
         foul, key = self.latest(played.key), (played.key, "again")
+        # A wrong lead that nobody minds may be the right one, after a trick that was misread.
+        sure = foul.seat_sure and played.seat in position.jumpers
         account = self.then(
             0.0,
             position._replace(refused=tuple(each for each in position.refused if each is not played)),
-            foul._replace(role="put right"),
+            foul._replace(role="put right", seat_sure=sure),
         )
         return account.laying(played._replace(key=key), foul._replace(key=key, time=time, role="legal"), 0.0)
 

@@ -43,6 +43,7 @@ class TricksReader(Reader):
         self._sweep: Sweep | None = None
         self._landings: dict[int, Landing] = {}  # of the faces that lie in view, by id
         self._reached: set[int] = set()
+        self._gatherer: int | None = None  # the last arm to carry off face-down cards
         self._news = False
         self._due = math.inf  # when the silence will have said something
 
@@ -195,12 +196,13 @@ class TricksReader(Reader):
         seats = self.seats(arm, (faces or removed.cards)[0].pose.centre)
         self._lingering.note(arm, seats, removed.time)
         if not faces:
+            self._gatherer = arm.id if arm else None
             return
         if self._sweep and (not self._sweep.is_by(arm) or self._sweep.lift in self._story.sightings):
             self._end_sweep()
         if self._sweep is None:
             lift = Lift(removed.time, seats, reached=self._take_reached(), waste_in_view=self._waste.in_view)
-            lift.after_the_end = self.match.result.finished
+            lift.after_the_end = self.match.result.finished or (arm is not None and arm.id == self._gatherer)
             self._sweep = Sweep(lift, arm, self.now)
         elif arm and not self._sweep.arm:
             self._sweep.arm, self._sweep.noticed, self._sweep.lift.seats = arm, self.now, seats
