@@ -58,10 +58,11 @@ def measure_rendered(noise: Noise, scene: Scene, reported: Sequence[Timed]) -> N
     ideal, seats = scene.gestures(), _seat_finder(scene.header)
     length = median(gesture.card.pose.length for gesture in ideal if isinstance(gesture, Laid))
     left = _as_finally_read(reported)
-    kinds = kinds_of(ideal)
+    kinds, faces = kinds_of(ideal), [gesture for gesture in ideal if _is_face(gesture)]
 
     def match(true: Gesture, patience: float = SAME_TIME_SECONDS) -> Outcome | None:
         alike = [timed for timed in left if _is_alike(true, timed[1], length, patience)]
+        alike = [timed for timed in alike if not _is_anothers(timed[1], true, faces)]
         found = min(alike, key=lambda timed: _misfit(true, timed[1], length), default=None)
         if found:
             left.remove(found)
@@ -170,6 +171,15 @@ def _is_alike(true: Gesture, seen: Gesture, length: float, patience: float) -> b
     elif type(true) is not type(seen):
         return False
     return _gap(true, seen, length) < SAME_PLACE_LENGTHS
+
+
+def _is_anothers(seen: Gesture, true: Gesture, faces: Sequence[Gesture]) -> bool:
+    """Of a pair with one card missed, the other is no misreading of it."""
+    name = _card(_lying(seen)[0]) if _is_face(seen) else None
+    near = (face for face in faces if abs(face.time - seen.time) < SAME_TIME_SECONDS)
+    return name not in (None, *map(_card, _lying(true))) and any(
+        _card(_lying(face)[0]) == name for face in near
+    )
 
 
 def _misfit(true: Gesture, seen: Gesture, length: float) -> float:

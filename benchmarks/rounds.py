@@ -26,14 +26,14 @@ from companion.table.table import Table
 from companion.umpire.follower import ReadAgain
 from companion.vision.recogniser import Recogniser
 
-FIRST_SEED = 300_000  # tests and tuning use lower seeds
-FIRST_NOISY_SEED = 500_000
+FIRST_SEED = 400_000  # tests and tuning use lower seeds
+FIRST_NOISY_SEED = 600_000
 # Makes that the simulator does not otherwise use, so that nothing was tuned on them.
 DECKS = (
-    Deck(SANS, 6.4, 10.2, (96, 44, 112), "rosettes", paper=(243, 241, 232), red=(190, 40, 52)),
-    Deck(SLAB, 7.4, 10.8, (28, 96, 120), "stripes", four_corners=True, black=(36, 36, 44)),
-    Deck(SANS, 9.4, 13.8, (150, 34, 38), "lattice", paper=(236, 231, 214), red=(206, 52, 40)),
-    Deck(SLAB, 5.6, 8.6, (58, 84, 52), "lattice", paper=(249, 248, 246), red=(180, 24, 46)),
+    Deck(SLAB, 6.6, 9.8, (120, 36, 72), "lattice", paper=(244, 240, 228), red=(196, 34, 46)),
+    Deck(SANS, 7.0, 11.4, (36, 70, 156), "rosettes", four_corners=True, black=(30, 30, 38)),
+    Deck(SLAB, 9.0, 13.2, (162, 70, 30), "stripes", paper=(238, 235, 222), red=(210, 44, 44)),
+    Deck(SANS, 5.6, 8.8, (40, 92, 70), "rosettes", paper=(248, 247, 243), red=(184, 28, 40)),
 )
 ROUNDS_A_MATCH = 2
 IGNORING_SHARE = 0.1
@@ -55,7 +55,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rounds", type=int, default=1000, help="of noisy gestures, for each game")
     parser.add_argument(
-        "--rendered", type=int, default=4, help="rounds of each game, every other from the side"
+        "--rendered", type=int, default=6, help="rounds of each game, every other from the side"
     )
     parser.add_argument("--clips", type=Path, help="videos, each with its .game record, to add to the noise")
     parser.add_argument(

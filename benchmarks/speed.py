@@ -143,7 +143,7 @@ def main() -> None:
     print(
         f"{prompt} of {len(waits)} rulings in 0.5 s; median {median(waits):.2f} s, worst {max(waits):.2f} s"
     )
-    for laps in (1, 3, 10):  # the buffers of recent pictures are not yet full in the first
+    for laps in (3, 30):  # in less, the buffers of recent pictures are not yet full
         print(
             f"{laps * MEMORY_CLIP_S:.0f} s of video: {peak_megabytes(scenes['dutch'], laps):.0f} MB at most"
         )
