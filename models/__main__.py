@@ -17,8 +17,11 @@ STAGES = (
     ("indices", 30, 2.5e-3),
     ("outlines", 13, 3e-3),
     ("outlines", 25, 2.5e-3),
+    ("outlines", 27, 2e-3),
+    ("outlines", 19, 1.1e-3),
     ("faces", 10, 4e-3),
-    ("faces", 10, 2.5e-3),
+    ("faces", 19, 2.5e-3),
+    ("faces", 14, 2e-3),
 )
 
 _MORE_THAN_NONE = click.FloatRange(0, min_open=True)

@@ -32,7 +32,7 @@ _CONFIDENCE_BANDS = (0.7, 0.8, 0.9, 0.97, 0.99, 1.0)
 class Sitting:
     weights: Path
     packs: list[Pack]
-    blind: exams.Extras
+    extras: dict[str, exams.Extras]
     harsh: bool
 
     @property
@@ -54,14 +54,17 @@ class Sitting:
 
 def measure(weights: Path, names: Sequence[str] = (), *, decks: int | None = None) -> None:
     cv2.setNumThreads(1)
-    packs, blind = exams.drawn_packs()[:decks], exams.blind_extras()
-    blind = exams.Extras(blind.jokers[:decks], blind.backs[:decks])
+    packs = exams.drawn_packs()
+    extras = {
+        title: exams.Extras(more.jokers[:decks], more.backs[:decks])
+        for title, more in exams.extras(packs).items()
+    }
     for harsh in (False, True):
         print(f"\nThrough a {'harsh' if harsh else 'fair'} camera")
         for name in names or MEASURES:
             random.seed(0)
             np.random.seed(0)
-            MEASURES[name](Sitting(weights, packs, blind, harsh))
+            MEASURES[name](Sitting(weights, packs[:decks], extras, harsh))
 
 
 def _outlining(sitting: Sitting) -> None:
@@ -83,7 +86,8 @@ def _outlining(sitting: Sitting) -> None:
         return [random.choice([pack.back, random.choice(pack.faces)[1]]) for _ in range(PER_SCENE)]
 
     outlined("GNOME decks", [mixed(pack) for pack in sitting.packs * 15])
-    outlined("blind backs", [random.choices(sitting.blind.backs, k=PER_SCENE) for _ in sitting.packs * 4])
+    for title, more in sitting.extras.items():
+        outlined(f"{title} backs", [random.choices(more.backs, k=PER_SCENE) for _ in sitting.packs * 8])
     outlined("no cards", [[props.thing() for _ in range(5)] for _ in sitting.packs * 4])
 
 
@@ -100,11 +104,14 @@ def _reading(sitting: Sitting) -> None:
 
 def _jokers(sitting: Sitting) -> None:
     drawn = [face for pack in sitting.packs for face in pack.faces[len(DECK) :]]
-    for title, jokers in (("GNOME", drawn), ("blind", [(JOKER, one) for one in sitting.blind.jokers])):
-        _untaught(f"{title} jokers", sitting, jokers * 4)
-        piles = [_is_seen_on_a_pile(sitting, joker) for _, joker in jokers * 4]
+    sets = {title: [(JOKER, one) for one in more.jokers] for title, more in sitting.extras.items()}
+    for title, jokers in {"GNOME": drawn, **sets}.items():
+        shown = jokers * max(4, 3 * len(drawn) // len(jokers))
+        _untaught(f"{title} jokers", sitting, shown)
+        piles = [_is_seen_on_a_pile(sitting, joker) for _, joker in shown]
         print(f"{title} jokers, on a pile: {sum(piles)} of {len(piles)}")
-    backs = [pack.back for pack in sitting.packs] + sitting.blind.backs
+    backs = [pack.back for pack in sitting.packs]
+    backs += [back for more in sitting.extras.values() for back in more.backs]
     scenes = [sitting.scene(random.choices(backs, k=5) + [props.clutter() for _ in range(4)]) for _ in backs]
     false = [seen.reading for scene, _ in scenes for seen in sitting.recogniser.scan(scene.picture)]
     sure = sum(reading.sure for reading in false)

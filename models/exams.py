@@ -46,19 +46,27 @@ def drawn_packs() -> list[Pack]:
     return packs
 
 
-def blind_extras() -> Extras:
-    """Jokers and backs that no choice was made by, less any that repeat those of the drawn packs.
+def extras(packs: list[Pack]) -> dict[str, Extras]:
+    """More jokers and backs, less any that repeat earlier ones. No choice was made by the blind ones.
 
     Some decks leave a joker blank, and a few drawings do not come out in the shape of a card.
     """
-    packs, sheets = drawn_packs(), material.pictures("blind-sheets")
-    jokers = [_cut(sheet, 4, column) for sheet in sheets for column in range(2)]
-    jokers += map(_trimmed, material.pictures("blind-jokers"))
-    backs = [*(_cut(sheet, 4, 2) for sheet in sheets), *map(_trimmed, material.pictures("blind-backs"))]
-    return Extras(
-        _unlike(jokers, [sprite for pack in packs for _, sprite in pack.faces[len(DECK) :]]),
-        [replace(back, kind="back") for back in _unlike(backs, [pack.back for pack in packs])],
-    )
+    sheets = material.pictures("more-sheets")
+    jokers = [sprite for pack in packs for _, sprite in pack.faces[len(DECK) :]]
+    backs = [pack.back for pack in packs]
+    sets = {
+        "other": Extras(
+            [_cut(sheet, 4, column) for sheet in sheets for column in range(2)] + _cards("more-jokers"),
+            [_cut(sheet, 4, 2) for sheet in sheets] + _cards("more-backs"),
+        ),
+        "blind": Extras(_cards("blind-jokers"), _cards("blind-backs")),
+    }
+    for name, drawn in sets.items():
+        sets[name] = new = Extras(
+            _unlike(drawn.jokers, jokers), [replace(one, kind="back") for one in _unlike(drawn.backs, backs)]
+        )
+        jokers, backs = jokers + new.jokers, backs + new.backs
+    return sets
 
 
 def foreign_pack(script: str, drawn: Pack) -> Pack:
@@ -119,6 +127,10 @@ def laid_out(pack: Pack) -> list[Picture]:
             table.lay(sprite, pose((sprite.picture.shape[1] / 2, HEIGHT_PX / 2), at, uniform(-5, 5), 1))
         pictures.append(np.asarray(cv2.GaussianBlur(table.picture, (0, 0), 0.7), np.uint8))
     return pictures
+
+
+def _cards(kind: str) -> list[Sprite]:
+    return [_trimmed(picture) for picture in material.pictures(kind)]
 
 
 def _cut(sheet: np.ndarray, row: int, column: int) -> Sprite:

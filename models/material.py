@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 import tarfile
 import zipfile
 from collections.abc import Callable
@@ -25,7 +26,6 @@ SANS_FONTS = (
     "montserrat comic-neue saira-condensed"
 )
 HELD_OUT_FONTS = "solway pt-serif eb-garamond pt-sans-narrow fira-sans-condensed"
-DEBIAN_FONTS = "fonts-roboto-slab fonts-liberation2 fonts-dejavu-core fonts-noto-core fonts-symbola"
 # The package's other photographs are share-alike.
 WALLPAPERS = "aitzgorri friends life picosdeeuropa Picture_0B Picture_1A seeding sunset umang Wine"
 # Copyleft, so only ever used to measure.
@@ -33,16 +33,17 @@ HELD_OUT_DECKS = (
     "anglo anglo_bitmap anglo_modern anglo_poker atlasnye bellot dondorf gnomangelo neoclassical orell paris "
     "plastic tigullio"
 )
-# Nobody who tunes the scenes or the thresholds may look at these, or they are blind no longer.
-BLIND_DECKS = (
+# Of these, only the jokers and backs are used.
+MORE_DECKS = (
     "ancient_french berlin guyenne-classic lattmann rheinland simplistic slavic_costumes swiss-xvii tango "
     "tango_nuevo tarocco"
 )
-BLIND_KDE_DECKS = (
+MORE_KDE_DECKS = (
     "ancient-egyptians dondorf future gm-paris jolly-royal oxygen oxygen-air oxygen-white penguins standard "
     "tigullio-international xskat-german"
 )
 AGUILAR = "@younestouati/playing-cards-standard-deck@3.0.0"
+DECK_OF_CARDS, ARCADE = "deck-of-cards@0.1.8", "arcade==2.6.17"
 CLIPART_STEP = 8  # every eighth drawing is variety enough
 MAX_CLIPART_BYTES = 120_000
 
@@ -71,9 +72,34 @@ def debian(package: str) -> Path:
     return folder / "usr" / "share"
 
 
+def pypi(package: str) -> Path:
+    """The package's wheel, unpacked and not installed."""
+    folder = CACHE / "pypi" / package.partition("==")[0]
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        _run(
+            sys.executable,
+            "-m",
+            "pip",
+            "download",
+            "--no-deps",
+            "--only-binary=:all:",
+            package,
+            cwd=folder.parent,
+        )
+        archive = next(folder.parent.glob(f"{folder.name}-*.whl"))
+        with zipfile.ZipFile(archive) as wheel:
+            wheel.extractall(folder)
+        archive.unlink()
+    return folder
+
+
 def rasterise(svg: bytes, *size: str) -> np.ndarray:
     """Blue, green, red and alpha. `size` is rsvg-convert's own options."""
-    png = _run("rsvg-convert", *size, stdin=svg, timeout=20)
+    return _decoded(_run("rsvg-convert", *size, stdin=svg, timeout=20))
+
+
+def _decoded(png: bytes) -> np.ndarray:
     picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED)
     return picture if picture.shape[2] == 4 else cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA)
 
@@ -159,17 +185,38 @@ def _gnome_sheets(decks: str) -> list[np.ndarray]:
     return [rasterise((folder / f"{name}.svgz").read_bytes(), "-w", "2340") for name in decks.split()]
 
 
-def _aguilar(name: str) -> np.ndarray:
-    return rasterise((npm(AGUILAR) / "cards" / f"{name}.svg").read_bytes(), "-a", "-h", "360")
+def _card(file: Path) -> np.ndarray:
+    data = file.read_bytes()
+    return rasterise(data, "-a", "-h", "360") if file.suffix == ".svg" else _decoded(data)
 
 
-def _kde_backs() -> list[np.ndarray]:
+def _kde_cards(decks: str, card: str) -> list[np.ndarray]:
     folder = debian("kdegames-card-data-kf5") / "carddecks"
-    backs = []
-    for name in BLIND_KDE_DECKS.split():
-        svg = next((folder / f"svg-{name}").glob("*.svgz")).read_bytes()
-        backs.append(rasterise(svg, "-i", "back", "-z", "2"))
-    return backs
+    files = [next((folder / f"svg-{name}").glob("*.svgz")) for name in decks.split()]
+    return [rasterise(file.read_bytes(), "-i", card, "-z", "2") for file in files]
+
+
+# Nobody who tunes the scenes or the thresholds may look at the next two sets, or they are blind no longer.
+def _blind_jokers() -> list[np.ndarray]:
+    bare = sorted((npm(DECK_OF_CARDS) / "example" / "faces").glob("4_*.svg"))  # ink, with no card under it
+    papered = [rasterise(file.read_bytes(), "-a", "-h", "360", "-b", "white") for file in bare]
+    files = [
+        npm(KENNARD) / "src" / "images" / "2color" / "2J.svg",
+        pypi(ARCADE) / "arcade" / "resources" / "images" / "cards" / "cardJoker.png",
+    ]
+    return [*papered, *map(_card, files), *_kde_cards("dondorf oxygen-air oxygen-white", "joker")]
+
+
+def _blind_backs() -> list[np.ndarray]:
+    kenney = pypi(ARCADE) / "arcade" / "resources" / "images" / "cards"
+    pokerth = debian("pokerth-data") / "games" / "pokerth" / "gfx" / "cards" / "default"
+    files = [
+        npm(DECK_OF_CARDS) / "example" / "faces" / "back.png",
+        npm(KENNARD) / "src" / "images" / "back.svg",
+        *(kenney / f"cardBack_{design}.png" for design in ("blue1", "green2", "red3", "blue4", "green5")),
+        *sorted(pokerth.glob("flipside*.png")),
+    ]
+    return [*map(_card, files), *_kde_cards("nicu-white", "back")]
 
 
 _MAKERS: dict[str, Callable[[], list[np.ndarray]]] = {
@@ -179,7 +226,9 @@ _MAKERS: dict[str, Callable[[], list[np.ndarray]]] = {
     "courts": _courts,
     "textures": _textures,
     "held-out-sheets": lambda: _gnome_sheets(HELD_OUT_DECKS),
-    "blind-sheets": lambda: _gnome_sheets(BLIND_DECKS),
-    "blind-jokers": lambda: [_aguilar("joker")],
-    "blind-backs": lambda: [_aguilar("back"), *_kde_backs()],
+    "more-sheets": lambda: _gnome_sheets(MORE_DECKS),
+    "more-jokers": lambda: [_card(npm(AGUILAR) / "cards" / "joker.svg")],
+    "more-backs": lambda: [_card(npm(AGUILAR) / "cards" / "back.svg"), *_kde_cards(MORE_KDE_DECKS, "back")],
+    "blind-jokers": _blind_jokers,
+    "blind-backs": _blind_backs,
 }

@@ -30,6 +30,7 @@ class Belief:
     score: float  # the finder's
     chances: np.ndarray
     beside: bool
+    whole: bool = False  # it stands for a card that was known by its picture, and has no other corner
 
     @property
     def card(self) -> Card:

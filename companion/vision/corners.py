@@ -22,7 +22,7 @@ _MOST_PIP_LOG_ODDS = 3.5  # the pip may be covered, or be an ace's ornament
 
 
 def one_for_each_card(indices: list[Belief]) -> list[Belief]:
-    both = list(pairs(indices))
+    both = list(pairs([belief for belief in indices if not belief.whole]))
     paired = {belief for pair in both for belief in pair}
     return [_joined(*pair) for pair in both] + [belief for belief in indices if belief not in paired]
 

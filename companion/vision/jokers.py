@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from companion.cards import DECK, JOKER
+from companion.cards import DECK, JOKER, Rank
 from companion.frames import Outline
 from companion.vision.alphabet import FACES, JOKER_MARK
 from companion.vision.beliefs import CARDS, NOTHING, Belief
 from companion.vision.faces import chances_of_faces, frame_of
-from companion.vision.inputs import Pose
+from companion.vision.inputs import Pose, reach
 from companion.vision.networks import Networks
 from companion.vision.outlines import contains, is_square, long_side
 from companion.vision.pyramid import Pyramid
@@ -17,9 +17,10 @@ from companion.vision.pyramid import Pyramid
 CARD_PER_INDEX = 5.3  # of an ordinary deck
 _POSSIBLE, _LIKELY = 0.3, 0.75
 # The sorter was trained among backs and ranked cards too, and those have been ruled out before it is asked.
-_RANKLESS_ODDS = 4
+_RANKLESS_ODDS = 2
 _WAYS_UP = np.array([[[1], [1], [1]], [[-1], [-1], [1]]])
 _READ, _RANKED, _CLEAR_SCORE = 0.7, 0.95, 0.6
+_MIDDLE, _BEYOND = 0.5, 1.2  # of the way from the centre of a card to its edge
 _FOUND = 0.2  # the finder's score
 _RAGGED_EDGE, _CLEAN_EDGE = 0.9, 0.95
 _A_WITNESS = 0.7
@@ -31,13 +32,14 @@ _JOKER_FACE = FACES.index(JOKER_MARK)
 def with_jokers(
     networks: Networks, pyramid: Pyramid, outlines: list[Outline], indices: list[Belief], *, sized: bool
 ) -> list[Belief]:
-    """Add the jokers that look like one. Each replaces the doubtful indices on it.
+    """Add the jokers that look like one. Each replaces its marks and the doubtful indices on it.
 
     `sized` says that the outlines were sought at the size of the cards in play.
     """
-    named = [belief for belief in indices if belief.sure or _has_a_rank(belief)]
     unnamed = [
-        outline for outline in outlines if _shows_its_corners(outline) and not indices_on(outline, named)
+        outline
+        for outline in outlines
+        if _shows_its_corners(outline) and not any(_gives_a_rank(belief, outline) for belief in indices)
     ]
     frames = [frame_of(outline) * way_up for outline in unnamed for way_up in _WAYS_UP]
     looks = chances_of_faces(networks, pyramid, frames)[:, _JOKER_FACE].reshape(-1, len(_WAYS_UP))
@@ -47,7 +49,8 @@ def with_jokers(
         mark = max((belief.chance_of(JOKER) for belief in on_card if belief.score >= found), default=0)
         if confidence := _confidence(look, mark, outline.confidence if sized else _cleanness(outline)):
             others = [belief for belief in indices if belief not in on_card]
-            indices = [*others, joker_on(outline, confidence)]
+            sure = [belief.confidence for belief in on_card if belief.sure]
+            indices = [*others, joker_on(outline, max([confidence, *sure]))]
     return indices
 
 
@@ -65,12 +68,17 @@ def _cleanness(outline: Outline) -> float:
     return float(np.interp(outline.confidence, (_RAGGED_EDGE, _CLEAN_EDGE), (0.45, 1)))
 
 
-def _has_a_rank(belief: Belief) -> bool:
-    """An ornate ace looks like a joker, so a clear index counts even if its suit is in doubt."""
-    if belief.card == JOKER:
+def _gives_a_rank(belief: Belief, outline: Outline) -> bool:
+    """A faint index in the middle of a card is part of its picture.
+
+    An ornate ace looks like a joker, so its index counts even if the suit or the outline is in doubt.
+    """
+    out = reach(frame_of(outline), belief.pose.centre)
+    if belief.card == JOKER or out > (_BEYOND if belief.card.rank == Rank.ACE else 1):
         return False
-    ranked = belief.chances[: len(DECK)].sum() > _RANKED and belief.score > _CLEAR_SCORE
-    return bool(ranked) or belief.confidence > _READ
+    if belief.score > _CLEAR_SCORE:
+        return belief.confidence > _READ or bool(belief.chances[: len(DECK)].sum() > _RANKED)
+    return belief.sure or (belief.confidence > _READ and out > _MIDDLE)
 
 
 def _shows_its_corners(outline: Outline) -> bool:
@@ -90,7 +98,7 @@ def joker_on(outline: Outline, confidence: float, card_per_index: float = CARD_P
     pose = Pose(at.real, at.imag, math.atan2(up.imag, up.real), long_side(outline) / card_per_index)
     chances = np.zeros(NOTHING + 1)
     chances[[CARDS.index(JOKER), NOTHING]] = confidence, 1 - confidence
-    return Belief(pose, outline.confidence, chances, beside=False)
+    return Belief(pose, outline.confidence, chances, beside=False, whole=True)
 
 
 def without_stray_jokers(cards: list[Belief], outlines: list[Outline]) -> list[Belief]:

@@ -13,6 +13,7 @@ from companion.vision.networks import Networks
 from companion.vision.pyramid import Pyramid
 
 _PROPOSED, _STRONG_PROPOSAL = 0.15, 0.3
+_USUAL_PROPOSAL, _OUTLINER_WEIGHT = 0.6, 6
 _HOPELESS, _THRESHOLD = 0.1, 0.6
 _SETTLED = 0.08  # after a bigger correction, the checker looks again
 _WELL_INSIDE = 0.9
@@ -47,14 +48,20 @@ def outlines_at(
         proposals = []
         for (frame, score), card, face_up, correction in checked:
             better = corrected(frame, correction)
-            # The outliner's weak proposals are mostly wrong, whatever the checker makes of them.
-            confidence = min(1, score / _STRONG_PROPOSAL) / (1 + math.exp(min(-card[0], 30)))
+            confidence = _confidence(score, float(card[0]))
             if not last and confidence > _HOPELESS and abs(correction).max() > _SETTLED:
                 proposals.append((better, score))
             elif confidence >= _THRESHOLD:
                 a, b, c, d = ((x, y) for x, y in (corners_of(better) / scale).tolist())
                 outlines.append(Outline((a, b, c, d), bool(face_up[0] > 0), confidence))
     return _distinct(outlines)
+
+
+def _confidence(score: float, log_odds: float) -> float:
+    """From the outliner and the checker. Only the first sees a thing's shape and its surroundings."""
+    log_odds += _OUTLINER_WEIGHT * (score - _USUAL_PROPOSAL)
+    # Weak proposals are mostly wrong, whatever the checker makes of them.
+    return min(1, score / _STRONG_PROPOSAL) / (1 + math.exp(min(-log_odds, 30)))
 
 
 def outlines_at_any_scale(networks: Networks, pyramid: Pyramid) -> list[Outline]:

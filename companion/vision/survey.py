@@ -32,7 +32,7 @@ _PLAUSIBLE = 0.02
 def all_indices(reader: IndexReader, pyramid: Pyramid) -> list[Belief]:
     beliefs: list[Belief] = []
     for index_px in reversed(list(_index_sizes(pyramid))):
-        sure = [belief.pose.length for belief in distinct(beliefs) if belief.sure and belief.card != JOKER]
+        sure = [belief.pose.length for belief in _ranked(distinct(beliefs)) if belief.sure]
         if len(sure) >= 2 and index_px * _SIZE_RANGE < min(sure):
             break
         beliefs += reader.glance(pyramid, index_px, threshold=_FINDER_THRESHOLD)
@@ -74,15 +74,26 @@ def _of_usual_size(indices: list[Belief]) -> list[Belief]:
     """Beside clear indices, one of quite another size is made of pips, or is part of a picture.
 
     Perspective changes sizes too, so an index that the finder was also clear about may differ more.
+    A joker's mark is of any size, so ranks set the measure where there are any.
     """
     clear = [belief for belief in indices if belief.confidence > _CLEAR and belief.score > _CLEAR_SCORE]
     if not clear:
         return indices
-    usual = float(np.median([belief.pose.length for belief in clear]))
-    return [belief for belief in indices if belief in clear or 0.6 < belief.pose.length / usual < 1.6]
+    usual = float(np.median([belief.pose.length for belief in _ranked(clear) or clear]))
+    return [
+        belief
+        for belief in indices
+        if belief.whole or belief in clear or 0.6 < belief.pose.length / usual < 1.6
+    ]
+
+
+def _ranked(indices: list[Belief]) -> list[Belief]:
+    return [belief for belief in indices if belief.card != JOKER]
 
 
 def _same_card(one: Belief, other: Belief) -> bool:
     if one.card != other.card:
+        return False
+    if one.whole and other.whole:
         return False
     return one.card != JOKER or one.pose.distance(other.pose) < 1.5 * one.pose.length

@@ -49,8 +49,8 @@ class OutlineLesson(nn.Module):
         (card, face_up, correction), truth = run_on_crops(self.checker, examples)
         real = truth[:, 0] == 1
         return losses | {
-            "card": functional.binary_cross_entropy_with_logits(card[:, 0], truth[:, 0]),
-            "side": functional.binary_cross_entropy_with_logits(face_up[real, 0], truth[real, 1]),
+            "card": 1.5 * functional.binary_cross_entropy_with_logits(card[:, 0], truth[:, 0]),
+            "side": 3 * functional.binary_cross_entropy_with_logits(face_up[real, 0], truth[real, 1]),
             "correction": 8 * functional.smooth_l1_loss(correction[real], truth[real, 2:], beta=0.02),
         }
 

@@ -90,6 +90,12 @@ def two_headed(picture: np.ndarray) -> np.ndarray:
     return np.vstack([top, turned(top)])
 
 
+def mirrored(quarter: np.ndarray) -> np.ndarray:
+    """Twice as wide and twice as high."""
+    half = np.hstack([quarter, quarter[:, ::-1]])
+    return np.vstack([half, half[::-1]])
+
+
 def recoloured(picture: np.ndarray) -> np.ndarray:
     order = [*random.sample(range(3), 3), 3][: picture.shape[2]]
     return np.ascontiguousarray(picture[..., order])

@@ -105,8 +105,13 @@ def face(style: Style, glyph: str, suit: int, rank: Mask | None = None) -> Sprit
 
 
 def cut_out(card: np.ndarray) -> np.ndarray:
+    (height, width), radius = card.shape[:2], random.randint(4, 18)
+    if chance(0.2):  # a printed, gilded or grimy edge
+        line = random.randint(1, 3)
+        inside = np.pad(draw.rounded(width - 2 * line, height - 2 * line, radius - line), line)
+        draw.paint(card, 255 - inside, hsv(0.1, uniform(0, 0.5), uniform(0, 0.6)))
     picture = cv2.cvtColor(card, cv2.COLOR_BGR2BGRA)
-    picture[..., 3] = draw.rounded(card.shape[1], card.shape[0], random.randint(6, 14))
+    picture[..., 3] = draw.rounded(width, height, radius)
     return picture
 
 

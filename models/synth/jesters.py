@@ -6,7 +6,7 @@ from random import randint, uniform
 import cv2
 import numpy as np
 
-from models.synth import art, draw, jokers, lettering
+from models.synth import art, draw, jokers, lettering, motley
 from models.synth.draw import Colour, Mask, chance, hsv, resized, stamp, turned
 from models.synth.faces import HEIGHT_PX, Sprite, cut_out
 from models.synth.suits import suit_set
@@ -14,28 +14,36 @@ from models.synth.suits import suit_set
 
 def joker() -> Sprite:
     """Its marks are not labelled, so it is not for the finder and the reader."""
-    width, paper = round(HEIGHT_PX * uniform(0.62, 0.74)), draw.paper_colour()
+    width, paper = round(HEIGHT_PX * uniform(0.59, 0.76)), draw.paper_colour()
     black, red = (
         hsv(random.random(), uniform(0, 0.4), uniform(0.05, 0.3)),
         hsv(uniform(-0.04, 0.03), 0.85, 0.85),
     )
     colour = random.choice([black, black, black, red, red, hsv(random.random(), 0.8, 0.6)])
     card, ink = draw.filled(width, HEIGHT_PX, paper), np.zeros((HEIGHT_PX, width), np.uint8)
-    crowded = chance(0.16)
+    kind = random.choices(["crowd", "emblem", "devices", "word", "figure"], [18, 8, 4, 3, 67])[0]
+    crowded = kind == "crowd"
     if crowded:
         _crowd(card, colour)
-    elif chance(0.12):
+    elif kind == "emblem":
         _emblem(card, [colour, black, red])
+    elif kind == "devices":
+        _devices(card, colour)
+    elif kind == "word":
+        _banner(ink, uniform(100, 156), random.choice([0, 90, uniform(-65, 65)]))
     else:
         _figure(card, colour)
     if chance(0.2):
         inset = randint(5, 10) if crowded else randint(5, 28)
         cv2.rectangle(card, (inset, inset), (width - inset, HEIGHT_PX - inset), colour, 1, cv2.LINE_AA)
-    marked = chance(0.9 if crowded else 0.55)
+    marked = kind == "devices" or chance(0.9 if crowded else 0.55)
     if marked:
         _corner_marks(ink)
     if chance(0.35 if marked else 0.65):
-        _title(ink, clear_of_corners=marked)
+        if chance(0.25):
+            _banner(ink, random.choice([uniform(25, 50), uniform(170, 230)]), random.gauss(0, 5))
+        else:
+            _title(ink, clear_of_corners=marked)
     draw.paint(card, cv2.dilate(ink, np.ones((7, 7), np.uint8)), paper)
     draw.paint(card, ink, colour)
     return Sprite(cut_out(card), "face")
@@ -58,7 +66,11 @@ def _figure(card: np.ndarray, colour: Colour) -> None:
     width = card.shape[1]
     size = uniform(0.42, 0.92)
     across, down = width * size * uniform(0.85, 1.08), HEIGHT_PX * size * uniform(0.65, 1)
-    if chance(0.3):
+    if chance(0.38):
+        figure = motley.jester(across * uniform(1, 1.2), down)
+        if chance(0.15):
+            figure = resized(np.vstack([figure, turned(figure)]), across, uniform(190, 245))
+    elif chance(0.3):
         figure = art.figure(across, down, courtly=0.15)
     else:
         figure = art.drawing(random.choice(["figures", "figures", "clipart"]), across, down)
@@ -66,14 +78,39 @@ def _figure(card: np.ndarray, colour: Colour) -> None:
             figure[..., :3] = np.minimum(figure[..., :3], art.drawing("courts", across, down)[..., :3])
         if chance(0.15):
             figure = draw.two_headed(figure)
-    draw.paste(card, _printed(figure, colour), width / 2 + uniform(-6, 6), HEIGHT_PX / 2 + uniform(-12, 12))
+    x, y = width / 2 + uniform(-6, 6), HEIGHT_PX / 2 + uniform(-12, 12)
+    if chance(0.14):  # it stands on the bottom edge, and may lean out at a side
+        x, y = x + uniform(-30, 30), HEIGHT_PX - len(figure) * uniform(0.4, 0.52)
+    draw.paste(card, _printed(figure, colour), x, y)
+
+
+def _devices(card: np.ndarray, colour: Colour) -> None:
+    """A maker's device for each way up, perhaps with a name between."""
+    x, side, apart = card.shape[1] / 2, uniform(45, 95), uniform(48, 72)
+    device = _printed(art.drawing("clipart", side * uniform(0.7, 1.1), side), colour)
+    draw.paste(card, device, x, HEIGHT_PX / 2 - apart)
+    draw.paste(card, turned(device), x, HEIGHT_PX / 2 + apart)
+    if chance(0.6):
+        name = resized(lettering.any_word(), uniform(70, 130), uniform(12, 24))
+        draw.paint(card, name, colour, (x + uniform(-20, 20), HEIGHT_PX / 2))
+
+
+def _banner(ink: Mask, y: float, degrees: float) -> None:
+    """The word in big letters."""
+    width = ink.shape[1]
+    word = lettering.word(lettering.font(), random.choice(["JOKER", "Joker"]))
+    square = np.zeros((HEIGHT_PX, HEIGHT_PX), np.uint8)
+    length = width * uniform(0.55, 0.88) * (1 + abs(degrees) / 200)
+    stamp(square, resized(word, length, uniform(22, 48)), HEIGHT_PX / 2, HEIGHT_PX / 2)
+    slant = cv2.getRotationMatrix2D((HEIGHT_PX / 2, HEIGHT_PX / 2), degrees, 1)
+    stamp(ink, cv2.warpAffine(square, slant, square.shape), width / 2, y)
 
 
 def _crowd(card: np.ndarray, colour: Colour) -> None:
     """A picture that fills the card."""
     width, height = card.shape[1] - randint(12, 30), HEIGHT_PX - randint(12, 30)
     picture = art.figure(width, height, courtly=0.2)
-    for _ in range(randint(1, 4)):
+    for _ in range(randint(0, 4)):
         other = art.drawing("figures", uniform(70, width), uniform(90, height))
         shown = other[..., 3] > 127
         under, part = draw.overlap(picture, other * shown[..., None], uniform(30, 130), uniform(50, 200))
@@ -99,10 +136,10 @@ def _emblem(card: np.ndarray, colours: list[Colour]) -> None:
 
 def _corner_marks(ink: Mask) -> None:
     mark = jokers.marks(lettering.font())[0].mask if chance(0.75) else _roundel()
-    size = uniform(0.7, 1.25)
+    size = uniform(0.6, 1.3) if chance(0.88) else uniform(1.3, 1.7)
     mark = resized(mark, mark.shape[1] * size, mark.shape[0] * size)
     stamp(ink, mark, uniform(4, 16) + mark.shape[1] / 2, uniform(5, 18) + mark.shape[0] / 2)
-    if chance(0.3) and mark.shape[1] < 40:
+    if chance(0.4) and mark.shape[1] < 40:
         np.maximum(ink, ink[:, ::-1], out=ink)
     np.maximum(ink, turned(ink), out=ink)
 

@@ -51,8 +51,17 @@ class Stock:
         self.joker = Pool(jesters.joker, size=600, uses=uses).take
         self.back = Pool(backs.back, size=600, uses=uses).take
         self.clutter = Pool(props.clutter, size=500, uses=2 * uses).take
-        self.thing = Pool(props.thing, size=500, uses=2 * uses).take
+        self.thing = Pool(_unlike_a_card, size=500, uses=2 * uses).take
         self.hand = Pool(props.hand, size=60, uses=30).take
+
+
+def _unlike_a_card() -> Sprite:
+    """A flag of a card's shape looks like a bold back. Teaching it as no card would lose those backs."""
+    while True:
+        thing = props.thing()
+        alpha = thing.picture[..., 3]
+        if min(alpha.shape) / max(alpha.shape) < 0.56 or alpha.mean() < 0.9 * 255:
+            return thing
 
 
 def close_scene(stock: Stock) -> Scene:
@@ -92,12 +101,12 @@ def wide_scene(stock: Stock) -> Scene:
     )
     for _ in range(random.choice([0, 0, 1, 2, 3])):
         _toss(table, stock.thing(), scale * log_uniform(0.6, 2.2))
-    if chance(0.15):
-        _apart(table, _some_cards(stock, 9), scale)
+    if chance(0.25):
+        _apart(table, [card for _ in range(9) for card in _some_cards(stock, 1)], scale)
     else:
         for _ in range(random.choice([0, 1, 1, 2, 2, 3, 3, 4, 5, 6])):
             cards = _some_cards(stock, random.choice([1, 1, 2, 3, 4, 6]))
-            random.choice([_row, _row, _pile])(table, cards, scale * uniform(0.92, 1.08))
+            random.choice([_row, _row, _row, _pile, _pile])(table, cards, scale * uniform(0.92, 1.08))
     for _ in range(random.choice([0, 0, 1, 1, 2])):
         _toss(table, stock.hand(), scale * uniform(1, 1.5), grip=0.2)
     table.light()
@@ -107,7 +116,7 @@ def wide_scene(stock: Stock) -> Scene:
 def _some_cards(stock: Stock, count: int) -> list[Sprite]:
     back, share_down = stock.back(), random.choice([0, 0, 0.5, 0.8, 1, 1])
     return [
-        back if chance(share_down) else stock.joker() if chance(0.1) else stock.face() for _ in range(count)
+        back if chance(share_down) else stock.joker() if chance(0.16) else stock.face() for _ in range(count)
     ]
 
 
@@ -171,7 +180,7 @@ def _apart(table: Table, cards: list[Sprite], scale: float) -> None:
 def _pile(table: Table, cards: list[Sprite], scale: float) -> None:
     """From a squared deck to a loose trick."""
     middle, degrees = _anywhere(table), uniform(0, 360)
-    spread, turn = random.choice([(5, 3), (20, 25), (45, 90), (130, 90), (200, 90)])
+    spread, turn = random.choice([(5, 3), (20, 25), (35, 45), (45, 90), (130, 90), (200, 90)])
     for card in cards:
         at = middle + np.random.uniform(-spread, spread, 2) * scale
         table.lay(card, pose(_middle(card), at, degrees + uniform(-turn, turn), scale))

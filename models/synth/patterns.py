@@ -46,3 +46,34 @@ def weave(cloth: np.ndarray, colours: list[Colour], period_px: float) -> None:
         for degrees in (slope, -slope if slope else 90):
             pose = cv2.getRotationMatrix2D((0, 0), degrees, 1)
             draw.paint(cloth, cv2.warpAffine(tile, pose, (width, height), borderMode=cv2.BORDER_WRAP), colour)
+
+
+def wallpaper(width: int, height: int, period_px: float) -> Mask:
+    """Any motif of bars, rings and polygons, mirrored and repeated about the middle."""
+    quarter = np.zeros((48, 48), np.uint8)
+    while not 35 < quarter.mean() < 190:
+        quarter *= quarter.mean() < 190
+        points = np.random.choice([0, 48, randint(8, 40), randint(8, 40)], (3, 2)).astype(np.int32)
+        if chance(0.3):
+            cv2.circle(quarter, points[0].tolist(), randint(8, 36), (255,), random.choice([-1, 4, 8]))
+        elif chance(0.5):
+            cv2.fillPoly(quarter, [points], (255,))
+        else:
+            cv2.polylines(quarter, [points[:2]], False, (255,), randint(3, 9))
+    tile = resized(draw.mirrored(quarter), period_px, period_px * random.choice([1, uniform(1, 1.7)]))
+    pose = np.array([[1, 0, width / 2], [0, 1, height / 2]])
+    return cv2.warpAffine(tile, pose, (width, height), borderMode=cv2.BORDER_WRAP)
+
+
+def harlequin(cloth: np.ndarray, colours: list[Colour], period_px: float) -> None:
+    """Lozenges in turns of colour, perhaps crossed by lines as on an argyle sock."""
+    y, x = np.indices(cloth.shape[:2]) - np.reshape(cloth.shape[:2], (2, 1, 1)) / 2
+    x, y = x / period_px, y / period_px / uniform(1, 1.9)
+    rising, falling = x + y + 0.5, x - y + 0.5
+    odd, other = rising % 2 < 1, falling % 2 < 1
+    draw.paint(cloth, (odd & other) * np.uint8(255), colours[0])
+    draw.paint(cloth, (~odd & ~other) * np.uint8(randint(80, 255)), random.choice(colours))
+    if chance(0.5):
+        offset, line = random.choice([0, 0.5]), uniform(0.05, 0.2)
+        lines = ((rising + offset) % 1 < line) | ((falling + offset) % 1 < line)
+        draw.paint(cloth, lines * np.uint8(255), random.choice(colours))

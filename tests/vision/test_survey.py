@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,3 +44,21 @@ def test_a_doubtful_index_twice_the_usual_size_is_not_a_card():
     assert listed(index(0, 0, UP, {"10C": 0.99}), index(20, 40, UP, {"4C": 0.85}, length=60)) == [
         ("10C", True)
     ]
+
+
+def whole_joker(x, y, angle):
+    return replace(index(x, y, angle, {"JK": 0.9}), whole=True)
+
+
+def test_two_jokers_that_lie_like_the_corners_of_one_card_stay_two():
+    assert listed(whole_joker(0, 0, UP), whole_joker(100, 130, DOWN)) == [("JK", False)] * 2
+
+
+def test_a_joker_known_by_its_picture_is_listed_beside_jumbo_indices():
+    jumbo = index(900, 0, UP, {"6S": 0.99}, length=60)
+    assert listed(jumbo, whole_joker(0, 0, UP)) == [("6S", True), ("JK", False)]
+
+
+def test_small_joker_marks_do_not_set_the_usual_size():
+    marks = [index(x, 0, UP, {"JK": 0.99}, length=14) for x in (300, 600)]
+    assert ("4C", False) in listed(*marks, index(900, 0, UP, {"6S": 0.99}), index(0, 0, UP, {"4C": 0.85}))

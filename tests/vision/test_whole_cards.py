@@ -67,6 +67,25 @@ def test_a_joker_with_no_mark_is_known_by_its_picture_but_is_not_sure(read):
     assert readings(read(row(unmarked_joker(), printed("KD")))) == {("JK", False), ("KD", True)}
 
 
+@pytest.mark.parametrize("degrees", [0, 180])
+def test_jokers_side_by_side_are_each_listed(degrees):
+    cards = [(unmarked_joker(), 110 + 150 * n, 130, 5 + degrees * n) for n in range(3)]
+    assert [seen.reading.card for seen in recogniser.scan(still((520, 260), cards))] == [JOKER] * 3
+
+
+@pytest.mark.parametrize("design", ["lozenges", "letter"])
+def test_a_bold_back_with_no_border_is_outlined_face_down(design):
+    card = printed("2C").copy()
+    (width, height), pen = card.size, ImageDraw.Draw(card)
+    pen.rectangle((0, 0, width, height), (30, 50, 130))
+    if design == "letter":
+        pen.text((width / 2, height / 2), "R", "white", anchor="mm", font_size=round(0.7 * height))
+    else:
+        for x, y in [(0.25, 0.2), (0.75, 0.2), (0.5, 0.5), (0.25, 0.8), (0.75, 0.8)]:
+            pen.regular_polygon((x * width, y * height, 0.24 * width), 4, 45, (230, 180, 90))
+    assert [outline.face_up for outline in recogniser.outlines(row(card), card_px=CARD_PX)] == [False]
+
+
 @both_ways
 def test_a_joker_with_no_mark_is_known_on_top_of_a_pile(read):
     pile = still((280, 280), [(printed("4C"), 120, 130, 40), (unmarked_joker(), 150, 150, 10)])
