@@ -132,8 +132,8 @@ class _Ruled:
 
 
 def score(scene: Scene, record: str, heard: Heard | None = None) -> Tally:
-    tally = Tally()
-    seen = list(_rounds(scene.header, read_record(record).events))
+    tally, written = Tally(), read_record(record)
+    seen = list(_rounds(written.header, written.events))  # its dealer is the one that the camera saw
     for truth in _rounds(scene.header, scene.events):
         start, end = truth.span
         parts = [part for part in seen if part.span[0] <= end and part.span[1] >= start]
