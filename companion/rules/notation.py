@@ -46,7 +46,7 @@ def format_event(event: Event) -> str:
     if event.verb == "round":
         words += ["round", seat and f"dealer={seat}"]
     else:
-        words += [seat, event.verb, event.word or "", event.slot or ""]
+        words += ["" if event.seat is None else seat, event.verb, event.word or "", event.slot or ""]
     if event.verb == "join" and event.targets:
         words[-2] += ", after"
     for target in event.targets:

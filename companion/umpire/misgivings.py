@@ -5,7 +5,7 @@ from companion.umpire.journal import Line, Mark
 from companion.umpire.sheet import Sheet
 
 MOST_IGNORED_FOULS = 2
-SIGNS_OF_A_SLIP = ("impossible-card", "missed-event", "unread-card")
+SIGNS_OF_A_SLIP = ("impossible-card", "missed-event")
 
 
 def doubtful_foul(sheet: Sheet) -> Line | None:

@@ -398,3 +398,12 @@ def test_an_arm_that_gathers_the_waste_and_then_the_trick_has_not_picked_up(felt
     felt.leave(arm)
     felt.play("3 7D")
     assert ("wrong-collector", 3) not in felt.fouls
+
+
+def test_cards_cleared_away_after_a_false_strike_that_was_only_suspected_accuse_nobody(felt):
+    felt.play("1 4H, 2 9C")
+    felt.take(1)
+    felt.play("1 4H, 2 9H?")
+    felt.wait(2)
+    felt.take(4, to_waste=True)
+    assert felt.fouls == []

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from companion.cli.referee import referee as referee_command
 from companion.rules import RecordError, make_header, read_record, referee, write_record
+from companion.rules.events import Event
 from companion.rules.record import MAX_RECORD_BYTES
 
 CLEAN = """\
@@ -160,3 +161,8 @@ sys.exit(" ".join({"cv2", "numpy"} & set(sys.modules)) or 0)"""
 def test_a_picture_is_not_taken_for_text_in_another_encoding():
     with pytest.raises(RecordError, match="not a text file"):
         read_record(b"\xff\xd8\xff\xe0\x00\x10JFIF\x00")
+
+
+def test_a_move_with_no_seat_reads_back_though_its_seat_was_in_doubt():
+    record = write_record(make_header("kazhuta", 4), [Event("clear", seat_sure=False)])
+    assert list(read_record(record).events) == [Event("clear")]

@@ -88,6 +88,7 @@ def _as_found_late(account: Account, landing: Landing) -> Iterator[Account]:
             trick=(*trick[:index], missed._replace(card=card, landing=landing), *trick[index + 1 :])
         )
         fits = not found._replace(trick=found.trick[:-1]).struck
+        fits &= card == OPENER or index > 0 or bool(account.holders)  # nothing excuses a wrong opener
         if card and fits and _is_possible(account, card, missed.seat):
             line = _line(landing, missed.seat, landing.reading)
             line = line._replace(key=missed.key, time=account.latest(missed.key).time)

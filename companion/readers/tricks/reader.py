@@ -202,12 +202,17 @@ class TricksReader(Reader):
             self._end_sweep()
         if self._sweep is None:
             lift = Lift(removed.time, seats, reached=self._take_reached(), waste_in_view=self._waste.in_view)
-            lift.after_the_end = self.match.result.finished or (arm is not None and arm.id == self._gatherer)
+            lift.after_the_end = self._may_be_over() or (arm is not None and arm.id == self._gatherer)
             self._sweep = Sweep(lift, arm, self.now)
         elif arm and not self._sweep.arm:
             self._sweep.arm, self._sweep.noticed, self._sweep.lift.seats = arm, self.now, seats
         self._sweep.lift.ids.update(card.id for card in faces)
         self._sweep.lift.cards.update(card.reading.card for card in faces if card.reading)
+
+    def _may_be_over(self) -> bool:
+        """The table may be surer of a false strike than the camera is."""
+        suspected = (self.suspected_at(at) for at, _ in self.match.events[-1:])
+        return self.match.result.finished or any(foul and foul.kind == "false-strike" for foul in suspected)
 
     def _paused(self, paused: Paused) -> None:
         card = self.table.cards.get(paused.on) if paused.on is not None else None
