@@ -16,6 +16,7 @@ from companion.table.shapes import (
     as_mask,
     contours,
     count,
+    differs,
     filled,
     mask_of,
     narrowed,
@@ -66,7 +67,7 @@ class Grip:
     def __init__(
         self, scene: Scene, layout: Layout, patch: Patch, changes: Sequence[Change], slid: Sequence[Quad]
     ) -> None:
-        self._scene, self._patch = scene, patch
+        self._scene, self._patch, self._bare = scene, patch, layout.bare
         self._backs = [card.quad for card in layout.cards if not card.face_up]
         quads = [*slid, *(quad for change in changes for quad in change.quads)]
         around = (patch.area | self._mask(quads, _BESIDE + _MARGIN)) & ~self._mask(quads, _MARGIN)
@@ -134,6 +135,7 @@ class Grip:
         """By a hand of which little shows but the fingers, between the card and the picture's edge."""
         scene, wrist = self._scene, _WRIST * change.quads[0].length
         gap = scene.rim & self._mask(change.quads, _BESIDE) & ~self._mask(change.quads, _MARGIN / 2)
+        gap &= differs(scene.now.picture, self._bare, scene.threshold)  # not the place that a thing has left
         if self._patch.free or count(fingers := solid(scene, gap & skin)) <= wrist:
             return False
         bodies = (filled([contour], face) for contour in contours(scene.now.changed))

@@ -23,7 +23,7 @@ def match(found: Sequence[Found], known: Sequence[Placed], changed: Mask, inked:
     known = [card for card in known if not any(_is_laid_afresh(seen, card, known) for seen in tops)]
     tests: tuple[Callable[[Found, Placed], bool], ...] = (
         partial(_same_name, changed=changed),
-        partial(_same_index, changed=changed, inked=inked),
+        partial(_same_index, known=known, changed=changed, inked=inked),
         partial(_misread, known=known),
         partial(_half_covered, tops=tops),
         partial(_same_shape, known=known),
@@ -80,6 +80,11 @@ def _depth(card: Placed, place: Quad, known: Sequence[Placed]) -> int:
     return sum(place.overlap(upper.quad) > 0.6 for upper in known[known.index(card) + 1 :])
 
 
+def _shows_too_much(seen: Found, card: Placed, known: Sequence[Placed]) -> bool:
+    """Two indices of a card that lies so deep would not be in view."""
+    return len(seen.marks) > 1 and _depth(card, seen.quad, known) > 1
+
+
 def _same_name(seen: Found, card: Placed, changed: Mask) -> bool:
     """A twin that lies untouched somewhere else is another card, and one of the two is misread."""
     if not seen.reading or not card.reading or seen.reading.card != card.reading.card:
@@ -88,12 +93,14 @@ def _same_name(seen: Found, card: Placed, changed: Mask) -> bool:
     return misplaced or seen.quad.overlap(card.quad) > 0.3 or _changed(card.quad, changed) > _UNTOUCHED
 
 
-def _same_index(seen: Found, card: Placed, changed: Mask, inked: Mask) -> bool:
+def _same_index(seen: Found, card: Placed, known: Sequence[Placed], changed: Mask, inked: Mask) -> bool:
     """However it reads now, an index where nothing has changed belongs to the card that was there."""
     there = same_pose(seen.quad, card.quad) or any(
         _on_the_spot(a, b, card) for a in seen.marks for b in card.marks
     )
     if not there or not seen.reading or all(index_changed(mark, inked) for mark in seen.marks):
+        return False
+    if seen.is_certain and _shows_too_much(seen, card, known):
         return False
     both_sure = seen.reading.sure and card.reading and card.reading.sure
     return not (both_sure and (seen.is_certain or _changed(seen.quad, changed) > _UNTOUCHED))
@@ -104,8 +111,8 @@ def _misread(seen: Found, card: Placed, known: Sequence[Placed]) -> bool:
     new, old = seen.reading, card.reading
     if not new or (new.sure and old and old.sure) or seen.quad.away_from(card.quad) > _NUDGE:
         return False
-    if len(seen.marks) > 1 and _depth(card, seen.quad, known) > 1:
-        return False  # so much of it would not show
+    if _shows_too_much(seen, card, known):
+        return False
     if not old:
         return same_pose(seen.quad, card.quad)
     doubted = (not new.sure and new.runner_up == old.card) or (not old.sure and old.runner_up == new.card)

@@ -1,15 +1,20 @@
 """On a tidy pile one white card looks like another, so the names that were read must say what changed."""
 
+from dataclasses import replace
+
+import pytest
+
 from companion.cards import Card
 from companion.devices.camera import make_frame
 from companion.frames import Reading
 from companion.table.changes import Explanation
 from companion.table.found import Found, Mark
+from companion.table.grip import Change, Grip
 from companion.table.layout import Layout
 from companion.table.patches import Patch
 from companion.table.scene import Scene
 from companion.table.shapes import Quad, mask_of
-from tests.table.puppets import MIDDLE, cloth, paint
+from tests.table.puppets import MIDDLE, WIDTH, cloth, paint
 
 SCALE = 4  # from the puppets' pictures to the working one
 UP = -17.5j
@@ -25,7 +30,7 @@ def found(name, aside=0, indices=2, sure=True):
 
 def frame(time, pile):
     picture = cloth((70, 110, 50)).copy()
-    for name, aside in pile:
+    for name, aside, *_ in pile:
         paint(picture, name, MIDDLE + aside)
     return make_frame(time, picture)
 
@@ -68,6 +73,26 @@ def test_a_doubtful_new_card_is_not_taken_for_one_of_its_rank_deep_in_the_pile()
     assert changes(pile, [*pile, ("10D", 0)], [found("10D", sure=False)]) == [(None, "10D")]
 
 
+def test_a_sure_new_card_is_not_taken_for_a_doubtful_one_deep_in_the_pile():
+    pile = [("8S", 0, 1, False), ("5C", 4), ("9S", -4)]
+    new, old_index = found("9H"), found("AS", aside=200, sure=False).marks[0]
+    seen = replace(new, marks=(*new.marks, old_index))
+    assert changes(pile, [*pile, ("9H", 0)], [seen]) == [(None, "9H")]
+
+
 def test_a_joker_on_top_of_a_pile_that_holds_one_is_the_other():
     pile = [("JK", 0), ("2H", 4)]
     assert changes(pile, [*pile, ("JK", 10)], [found("JK", 10)]) == [(None, "JK")]
+
+
+@pytest.mark.parametrize("pack_has_left", [True, False])
+def test_a_card_by_the_edge_is_held_by_what_lies_beside_it_and_not_by_what_has_left(pack_has_left):
+    card, pack = ("6H", WIDTH / 2 - 70), ("back", WIDTH / 2 - 10)
+    before, after = ([pack], [card]) if pack_has_left else ([], [pack, card])
+    scene, layout = Scene(frame(0, before)), Layout()
+    layout.begin(Scene(frame(0, [])).table)
+    for tick in range(1, 20):
+        scene.see(frame(tick / 15, after))
+    seen = found(*card)
+    patch = Patch(mask_of([seen.quad.grown(0.1)], scene.table), False, True, seen.quad.area)
+    assert bool(Grip(scene, layout, patch, [Change(seen, None)], []).done) == pack_has_left
