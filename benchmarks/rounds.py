@@ -26,14 +26,14 @@ from companion.table.table import Table
 from companion.umpire.follower import ReadAgain
 from companion.vision.recogniser import Recogniser
 
-FIRST_SEED = 400_000  # tests and tuning use lower seeds
-FIRST_NOISY_SEED = 600_000
+FIRST_SEED = 410_000  # tests and tuning use lower seeds
+FIRST_NOISY_SEED = 610_000
 # Makes that the simulator does not otherwise use, so that nothing was tuned on them.
 DECKS = (
-    Deck(SLAB, 6.6, 9.8, (120, 36, 72), "lattice", paper=(244, 240, 228), red=(196, 34, 46)),
-    Deck(SANS, 7.0, 11.4, (36, 70, 156), "rosettes", four_corners=True, black=(30, 30, 38)),
-    Deck(SLAB, 9.0, 13.2, (162, 70, 30), "stripes", paper=(238, 235, 222), red=(210, 44, 44)),
-    Deck(SANS, 5.6, 8.8, (40, 92, 70), "rosettes", paper=(248, 247, 243), red=(184, 28, 40)),
+    Deck(SLAB, 6.9, 10.2, (70, 44, 128), "rosettes", paper=(246, 242, 232), red=(204, 30, 38)),
+    Deck(SANS, 6.7, 10.9, (150, 34, 44), "lattice", four_corners=True, black=(26, 28, 32)),
+    Deck(SLAB, 8.6, 12.8, (28, 98, 120), "stripes", paper=(240, 238, 228), red=(192, 40, 48)),
+    Deck(SANS, 5.9, 9.1, (132, 88, 28), "lattice", paper=(250, 248, 241), red=(178, 32, 36)),
 )
 ROUNDS_A_MATCH = 2
 IGNORING_SHARE = 0.1
