@@ -41,6 +41,7 @@ class Limb:
     entry: complex
     tip: complex
     short: complex | None = None  # where it ends if it is only resting, and another arm touches it
+    guessed: bool = False  # it was not seen to cross the edge
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,8 @@ def find_arms(scene: Scene, card_px: float) -> Motion:
         if count(crossing := body & scene.rim & lively):
             motion.limbs.extend(_limbs(scene, contour, body, _entries(scene, crossing, card_px), card_px))
         elif (entry := _unseen_entry(scene, contour, body, card_px)) is not None:
-            motion.limbs.extend(_limbs(scene, contour, body, [entry], card_px))
+            (limb,) = _limbs(scene, contour, body, [entry], card_px)
+            motion.limbs.append(replace(limb, guessed=True))
         elif count(moving := body & scene.moving) > _SMALLEST * card_px**2 / 2:
             motion.loose.append(_middle(moving))
     return motion

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from companion.table.departures import TOUCHED, Departures
-from companion.table.found import PLAIN_OUTLINE, Found, same_pose
+from companion.table.found import APART, PLAIN_OUTLINE, Found, same_pose
 from companion.table.grip import Change, Grip
 from companion.table.layout import Layout, Placed
 from companion.table.matching import has_moved, index_changed, match
@@ -139,7 +139,7 @@ class Explanation:
     def _is_a_double(self, seen: Found) -> bool:
         """Of two cards in view with one name, the one that shows less is the likelier misread."""
         known = [other for other, card in self.same.items() if card.name == seen.name or not seen.is_certain]
-        return any(
+        return any(_is_an_echo(seen, other) for other in self._found) or any(
             other.reading and seen.reading and other.reading.card == seen.reading.card
             for other in self._found
             if other is not seen and (other in known or len(other.marks) > len(seen.marks))
@@ -166,6 +166,13 @@ class Explanation:
         return changes + [
             Change(None, card, plain=self._departures.has_bared_another(card)) for card in spare
         ]
+
+
+def _is_an_echo(seen: Found, other: Found) -> bool:
+    """A doubtful card of the same rank, squarely where a certain one lies."""
+    if not (seen.reading and other.name) or seen.reading.sure or not other.is_certain:
+        return False
+    return seen.reading.card.rank is other.name.rank and seen.quad.away_from(other.quad) < APART / 2
 
 
 def _came_with(change: Change, others: Sequence[Change]) -> bool:

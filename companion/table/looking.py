@@ -1,12 +1,11 @@
 """Spend the recogniser's time well: outlines first, indices only where a face may be, and wider if unsure."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from companion.table.found import PLAIN_OUTLINE, Found, Mark, same_pose
 from companion.table.layout import Layout, Placed
-from companion.table.patches import Patch, card_shapes, crosses_the_edge, has_left, solid
+from companion.table.patches import Patch, card_shapes, crosses_the_edge, has_left, rough_shapes, solid
 from companion.table.scene import Scene
 from companion.table.shapes import (
     Mask,
@@ -77,17 +76,28 @@ class Looker:
     def look(self, scene: Scene, layout: Layout, patch: Patch, small: Shot, full: Shot) -> list[Found]:
         """A change that is shaped like a card of another size gets a second look, at that size."""
         sight, shapes, found = self.sight, card_shapes(scene, patch), list[Found]()
-        odd = [shape for shape in shapes if not sight.is_usual_size(shape)]
-        if sight.sized or not odd:
-            with sight.expecting(length) if (length := _length_of_back(layout, patch)) else nullcontext():
+        with sight.expecting(self._length_at(layout, patch)):
+            odd = [shape for shape in shapes if not sight.is_usual_size(shape)]
+            if sight.sized or not odd:
                 found = self._look(scene, layout, patch, [s for s in shapes if s not in odd], (small, full))
+            if sight.sized and not shapes:
+                odd = [blot for blot in rough_shapes(scene, patch) if not sight.is_usual_size(blot)]
         cards = [seen.quad for seen in found if seen.is_credible] + [card.quad for card in layout.cards]
         for shape in odd:
-            if not any(shape.overlap(quad) > 0.8 for quad in cards):
+            if not any(shape.overlap(quad) > (0.8 if shapes else 0.3) for quad in cards):
                 with sight.expecting(shape.length):
-                    found = self._look(scene, layout, patch, [shape], (small, full))
+                    found = self._look(scene, layout, patch, [shape] if shapes else [], (small, full))
                 break
         return [seen for seen in found if not self._may_be_the_cloth(seen)]
+
+    def _length_at(self, layout: Layout, patch: Patch) -> float | None:
+        """A back that is turned over keeps its own size, and any other card has its neighbours'."""
+        left, top, right, bottom = box_of(patch.area)
+        middle = complex(left + right, top + bottom) / 2
+        card = layout.top_at(middle)
+        return (
+            card.quad.length if patch.free and card and not card.face_up else self.sight.length_near(middle)
+        )
 
     def _may_be_the_cloth(self, seen: Found) -> bool:
         """Until an index has been read, any pale patch that a hand uncovers may pass for a face."""
@@ -162,13 +172,6 @@ class Looker:
         if self.sight.knows_indices:
             return _OTHER_ZOOMS if patch.free or patch.overdue else _OTHER_ZOOMS[:1]
         return (None,) if rested or (patch.free and faces) else ()
-
-
-def _length_of_back(layout: Layout, patch: Patch) -> float | None:
-    """From the side, far cards are smaller than most. One that is turned over keeps its own size."""
-    left, top, right, bottom = box_of(patch.area)
-    card = layout.top_at(complex(left + right, top + bottom) / 2)
-    return card.quad.length if patch.free and card and not card.face_up else None
 
 
 def _with_shapes(outlines: list[Found], shapes: list[Quad]) -> list[Found]:

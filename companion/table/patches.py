@@ -44,6 +44,7 @@ _BY_THE_EDGE = 1.6
 _JOINED = 0.2  # the most of its outline that a settled patch may share with what still moves
 _JOINED_AT_LAST = 1.5
 _SMALLEST_CARD_PX = 6
+_CARD_LIKE, _ROUGHLY = (0.55, 0.88), (0.45, 0.65)  # the least width, and the least share of its rectangle
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -168,14 +169,24 @@ class Patches:
 
 def card_shapes(scene: Scene, patch: Patch) -> list[Quad]:
     """Changes that have a card's shape, which gives its size whatever the deck and the distance."""
+    return _oblongs(scene, patch, solid(scene, patch.area), _CARD_LIKE)
+
+
+def rough_shapes(scene: Scene, patch: Patch) -> list[Quad]:
+    """What may be a card, if it is skewed by the view or its back is much the colour of the table."""
+    return _oblongs(scene, patch, scene.now.changed & patch.area, _ROUGHLY) if patch.free else []
+
+
+def _oblongs(scene: Scene, patch: Patch, changed: Mask, least: tuple[float, float]) -> list[Quad]:
+    width, fullness = least
     shapes = []
-    for contour in contours(narrowed(solid(scene, patch.area), 1)):
+    for contour in contours(narrowed(changed, 1)):
         rectangle = cv2.minAreaRect(contour)
         short, long = sorted(rectangle[1])
         if (
             short >= _SMALLEST_CARD_PX
-            and short / long > 0.55  # from the side, a card can look square
-            and cv2.contourArea(contour) > 0.88 * short * long
+            and short / long > width  # from the side, a card can look square
+            and cv2.contourArea(contour) > fullness * short * long
         ):
             corners = [complex(x, y) for x, y in cv2.boxPoints(rectangle)]
             first = int(abs(corners[0] - corners[1]) > abs(corners[1] - corners[2]))

@@ -21,6 +21,10 @@ _REMEMBERED = 15
 _FAINTEST_INDEX = 0.4
 _CLEAR_INDEX = 0.6
 _SAME_SIZE = 1.3
+_PLACES = 60
+_NEIGHBOURS = 3
+_NEARBY = 2.5  # card lengths
+_FORESHORTENED = 1.15
 
 
 class Sight:
@@ -29,6 +33,7 @@ class Sight:
     def __init__(self, recogniser: "Recogniser") -> None:
         self._recogniser = recogniser
         self._lengths: deque[float] = deque(maxlen=_REMEMBERED)
+        self._places: deque[Quad] = deque(maxlen=_PLACES)
         self._indices: deque[tuple[float, float, float, int]] = deque(maxlen=_REMEMBERED)
         self.card_px = _USUAL_CARD * SMALL_SIDE / 2
         self.sized = False
@@ -41,10 +46,18 @@ class Sight:
     def is_usual_size(self, quad: Quad) -> bool:
         return self.sized and 1 / _SAME_SIZE < quad.length / self.card_px < _SAME_SIZE
 
+    def length_near(self, place: complex) -> float | None:
+        """From the side, near cards can be twice the size of far ones. None if they are usual here."""
+        nearest = sorted(self._places, key=lambda quad: abs(quad.centre - place))[:_NEIGHBOURS]
+        lengths = [quad.length for quad in nearest if abs(quad.centre - place) < _NEARBY * quad.length]
+        length = median(lengths) if lengths else self.card_px
+        return None if 1 / _FORESHORTENED < length / self.card_px < _FORESHORTENED else length
+
     @contextmanager
-    def expecting(self, card_px: float) -> Iterator[None]:
+    def expecting(self, card_px: float | None) -> Iterator[None]:
         usual = self.card_px, self.sized
-        self.card_px, self.sized = card_px, True
+        if card_px:
+            self.card_px, self.sized = card_px, True
         yield
         self.card_px, self.sized = usual
 
@@ -84,6 +97,7 @@ class Sight:
         clear = [mark for mark in card.marks if mark.reading.confidence >= _CLEAR_INDEX]
         if card.outlined >= CLEAR_OUTLINE or (card.outlined and clear):
             self._lengths.append(card.quad.length)
+            self._places.append(card.quad)
             self.card_px, self.sized = median(self._lengths), True
             for mark in clear:
                 x, y = card.quad.local(mark.centre)

@@ -1,7 +1,7 @@
 """Follow each arm from when it enters until it withdraws: where it went, and where it stopped."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from companion.table.arms import Limb, Motion
@@ -10,6 +10,7 @@ from companion.table.shapes import alignment
 
 # Distances are in card lengths.
 _SAME_ARM = 1.5  # between its entries in one frame and the next
+_SWAY = 0.5  # of an entry, from one frame to the next
 _UNSEEN_S = 0.15
 _AT_THE_EDGE = 0.75  # a hand no further in than this is resting
 _STEADY = 0.2  # a hand that stays within this has stopped
@@ -141,6 +142,8 @@ class Visits:
         last = visit.steps[-1].tip
         if limb.short and abs(limb.short - last) < _ONE_STOP * card_px < abs(limb.tip - last) / 2:
             step = Step(time, limb.short, limb.entry)
+        if limb.guessed and abs(step.entry - visit.steps[-1].entry) > _SWAY * card_px:
+            step = replace(step, entry=visit.steps[-1].entry)  # a heap that a hand has left can pass for one
         visit.advance(step, card_px)
         if _depth(step) < _AT_THE_EDGE * card_px < _depth(visit.deepest) / 1.5:
             visit.end(card_px)

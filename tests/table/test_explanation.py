@@ -80,6 +80,11 @@ def test_a_sure_new_card_is_not_taken_for_a_doubtful_one_deep_in_the_pile():
     assert changes(pile, [*pile, ("9H", 0)], [seen]) == [(None, "9H")]
 
 
+def test_a_doubtful_second_name_for_a_new_card_is_no_second_card():
+    pile, seen = [("AC", 20)], [found("QD"), found("QH", 3, sure=False)]
+    assert changes(pile, [*pile, ("QD", 0)], seen) == [(None, "QD")]
+
+
 def test_a_joker_on_top_of_a_pile_that_holds_one_is_the_other():
     pile = [("JK", 0), ("2H", 4)]
     assert changes(pile, [*pile, ("JK", 10)], [found("JK", 10)]) == [(None, "JK")]

@@ -1,10 +1,11 @@
 """Cards that end up where, or nearly where, they were."""
 
+import cv2
 import numpy as np
 import pytest
 
 from companion.gestures import Laid, LostTrack, Moved, Recovered, Removed, Turned
-from tests.table.puppets import HEIGHT, MIDDLE, WIDTH, Puppets
+from tests.table.puppets import CARD, HEIGHT, MIDDLE, WIDTH, Puppets, printed
 
 SLOT = MIDDLE + 20j
 
@@ -112,6 +113,30 @@ def test_a_back_dealt_across_the_edge_of_the_picture_is_laid():
     puppets.wait(0.5)
     (laid,) = puppets.told(Laid)
     assert not laid.card.face_up
+
+
+def test_a_skewed_near_card_is_found_though_the_first_cards_were_far_and_half_its_size():
+    places = [complex(x, 100) for x in (300, 400, 500, 600)]
+    puppets = Puppets()
+    for number, place in enumerate(places):
+        puppets.lens = drawn(*((place, 0.55, 0.0) for place in places[: number + 1]))
+        puppets.wait(0.4)
+    puppets.lens = drawn(*((place, 0.55, 0.0) for place in places), (MIDDLE + 100j, 1.3, 0.35))
+    puppets.wait(0.4)
+    assert [laid.card.face_up for laid in puppets.told(Laid)] == [False] * 5
+
+
+def drawn(*backs):
+    """Each has a place, a scale and a shear."""
+
+    def lens(picture):
+        for place, scale, shear in backs:
+            warp = np.array([[scale, scale * shear, 0], [0, scale, 0]])
+            warp[:, 2] = (place.real, place.imag) - warp[:, :2] @ CARD / 2
+            cv2.warpAffine(printed("back"), warp, (WIDTH, HEIGHT), picture, borderMode=cv2.BORDER_TRANSPARENT)
+        return picture
+
+    return lens
 
 
 def test_a_head_that_stays_over_half_the_table_is_not_taken_for_a_new_view():
