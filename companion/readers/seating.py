@@ -11,6 +11,7 @@ from companion.gestures import Arm, bearing
 SURE_RATIO = 0.6  # a place is surely a seat's if its gap to that seat is under this share of the next gap
 SHOULDER_LENGTHS = 7.0  # card lengths from the middle of the table to a player, about 60 cm
 SHORTEST_ARM_LENGTHS = 0.5  # less of an arm than this does not show which way it points
+ALONG_THE_EDGE = 0.25  # the sine of an arm's angle to it
 CLOSEST_SEATS_TURNS = 1 / 48  # two arms cannot be told apart any nearer than this
 
 
@@ -80,7 +81,12 @@ class Seating:
         radius = SHOULDER_LENGTHS * card_length
         beyond = max(math.sqrt(max(radius**2 - along.imag**2, 0.0)) - along.real, 0.0)
         shoulder = complex(*arm.entry) + forearm / abs(forearm) * beyond
-        return self.candidates((shoulder.real, shoulder.imag), seated)
+        seats = self.candidates((shoulder.real, shoulder.imag), seated)
+        inwards = abs(forearm.imag if arm.side in ("top", "bottom") else forearm.real)
+        if inwards < ALONG_THE_EDGE * abs(forearm) and inwards < SHORTEST_ARM_LENGTHS * card_length:
+            # It may be fingers at the picture's edge, run together with a resting hand.
+            return tuple(dict.fromkeys((*seats, *self.candidates(arm.entry, seated))))
+        return seats
 
 
 def _from(origin: Point, place: Point) -> Point:

@@ -31,6 +31,11 @@ def test_an_arm_that_reaches_sideways_is_followed_to_its_shoulder():
     assert seating.of_arm(Arm(1, entry, "bottom", hand=(-0.6, 0.2)), range(6), 0.2) == (0,)
 
 
+def test_fingers_that_seem_to_run_along_the_edge_may_be_those_of_the_player_who_sits_there():
+    seating = Seating.even(5, clockwise=True)
+    assert set(seating.of_arm(Arm(1, (-0.28, -0.56), "top", hand=(-0.45, -0.54)), range(5), 0.16)) >= {2, 3}
+
+
 def test_taps_and_reaches_give_the_same_seats_and_survive_storage():
     tapped = Seating.from_taps([(0.5, 1), (0, 0.5), (1, 0.5)], aspect=2)
     assert tapped == Seating.from_places([BOTTOM, LEFT, RIGHT])

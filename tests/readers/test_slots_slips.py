@@ -1,6 +1,7 @@
 """Dutch and Kabloosh, when the camera misses something, makes it up, or reports it late."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -225,6 +226,20 @@ def test_no_slot_is_taken_for_a_deck_that_was_not_seen():
     felt.lay(1, "5D", PILE)
     show_all(felt)
     assert dict(felt.match.result.totals) == {0: 10, 1: 6, 2: 30}
+
+
+@pytest.mark.parametrize(("players", "unseen"), [(3, 2), (4, 3), (5, 5), (6, 2)])
+def test_no_other_cards_stand_in_for_a_hand_that_is_out_of_view(players, unseen):
+    felt = Felt("dutch", players)
+    arm = felt.arm(players)
+    for slot, seat in product(range(1, 5), range(1, players + 1)):
+        if seat != unseen:
+            felt.fill(arm, seat, slot)
+    felt.put(arm, None, DECK)
+    felt.lay(players, "7H", PILE)
+    felt.wait(2)
+    turn(felt, 1, "5D")
+    assert felt.lines == "up 7H; p1 draw; p1 discard 5D"
 
 
 def test_a_hand_that_is_picked_up_at_the_showdown_is_not_scored_as_empty():

@@ -24,6 +24,7 @@ from companion.readers.slots.layout import (
 from companion.rules.events import PENALTY_SLOT, SLOTS, UNSEEN_SLOT
 
 MISCOUNT_COST = 4.0  # a hand one card off its size is as odd as a card this far astray, squared
+UNSEEN_HAND_COST = 16.0  # a whole hand may lie out of view, and no other cards should be made to fill it
 NO_DECK_COST = 1.0
 FACE_IN_HAND_COST = 4.0
 UNCOUNTED_GAIN = 3.0  # that it takes to move a card between hands whose sizes are not known
@@ -131,7 +132,9 @@ def _untidiness(hand: Sequence[Lying], size: int | None) -> float:
     centre = _centre(hand) if hand else (0.0, 0.0)
     spread = sum(lengths_between(card.pose, centre) ** 2 for card in hand)
     miscount = max(len(hand) - len(SLOTS), 0) if size is None else len(hand) - size
-    return spread + MISCOUNT_COST * miscount**2
+    return (
+        spread + MISCOUNT_COST * miscount**2 if hand else min(MISCOUNT_COST * miscount**2, UNSEEN_HAND_COST)
+    )
 
 
 def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Sizes) -> dict[int, list[Lying]]:

@@ -64,7 +64,8 @@ class SlotsReader(Reader):
             spot.card = None
         for touch in board.touches:
             touch.spot = touch.spot and layout.spot_at(touch.spot.pose.centre, SAME_PLACE)
-        if len(centres := layout.hand_centres()) == len(sizes):
+        centres = layout.hand_centres()
+        if centres and all(seat in centres or not layout.hand(seat) for seat in sizes):
             self.seating = SeatedBehind.hands(self._as_told.round_about(layout.middle, centres), centres)
         for seat in round_.setup.penalties if not round_.drawn else ():
             if all(spot.name != PENALTY_SLOT for spot in layout.hand(seat)):
