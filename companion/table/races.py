@@ -166,9 +166,8 @@ class Replay:
             return True
         glimpse, seen = path[0]
         for other in self._paths.values():
-            if len(other) > len(path) and any(
-                s.glimpse is glimpse and same_pose(s.seen.quad, seen.quad) for s in other
-            ):
+            together = any(s.glimpse is glimpse and same_pose(s.seen.quad, seen.quad) for s in other)
+            if len(other) > len(path) and together and not _were_apart(path, other):
                 return True
         beside = any(step.glimpse is glimpse for one in shown for step in self._paths.get(one.seen.name, ()))
         return len(path) == 1 and not beside and any(same_pose(seen.quad, one.seen.quad) for one in shown)
@@ -198,6 +197,16 @@ class Replay:
             [landing.seen.quad.grown(0.04) for landing in shown if landing.seen.name], scene.table
         )
         return count(mask_of([top.grown(0.4)], known) & ~known & scene.now.changed) > _SLIVER * top.area
+
+
+def _were_apart(path: Sequence[Sighted], other: Sequence[Sighted]) -> bool:
+    """Whether both were surely read in one picture, too far apart to be one card."""
+    return any(
+        a.glimpse is b.glimpse and a.seen.quad.away_from(b.seen.quad) > _OVER_THE_PILE
+        for a in path
+        for b in other
+        if a.seen.marks[0].reading.sure and b.seen.marks[0].reading.sure
+    )
 
 
 def _way(path: Sequence[Sighted], rest: Quad) -> complex | None:
