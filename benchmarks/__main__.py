@@ -7,8 +7,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-LONGEST = ("rounds", "races", "rules")  # begun first, so that the cores finish together
-NEEDS_A_QUIET_MACHINE = ("phones",)  # it is timed by the wall clock; the rest count CPU time
+LONGEST = ("races", "rules", "soak")  # begun first, so that the cores finish together
+ALONE = ("rounds", "phones")  # one takes every core, and the other is timed by the wall clock
 
 
 def main() -> None:
@@ -31,12 +31,12 @@ def main() -> None:
         return done.returncode == 0
 
     names = sorted(options.names or known, key=lambda name: name not in LONGEST)
-    together = [name for name in names if name not in NEEDS_A_QUIET_MACHINE]
+    together = [name for name in names if name not in ALONE]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         failed = [
             name for name, passed in zip(together, pool.map(passes, together), strict=True) if not passed
         ]
-    failed += [name for name in names if name in NEEDS_A_QUIET_MACHINE and not passes(name)]
+    failed += [name for name in names if name in ALONE and not passes(name)]
     sys.exit(f"failed: {', '.join(failed)}" if failed else 0)
 
 

@@ -22,7 +22,7 @@ from companion.umpire.recording import record_of
 from companion.vision.recogniser import Recogniser
 
 RACES = 200
-FIRST_SEED = 72_000  # those below were used in tuning
+FIRST_SEED = 73_000  # those below were used in tuning
 GAP_S = 0.1
 SIDE_TILT = 30.0
 MESS = Mess.RESTING_HANDS | Mess.CLUTTER | Mess.EXPOSURE

@@ -7,7 +7,9 @@ import argparse
 import pickle
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import cache, partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
@@ -26,15 +28,16 @@ from companion.table.table import Table
 from companion.umpire.follower import ReadAgain
 from companion.vision.recogniser import Recogniser
 
-FIRST_SEED = 410_000  # tests and tuning use lower seeds
-FIRST_NOISY_SEED = 610_000
+FIRST_SEED = 420_000  # tests and tuning use lower seeds
+FIRST_NOISY_SEED = 620_000
 # Makes that the simulator does not otherwise use, so that nothing was tuned on them.
 DECKS = (
-    Deck(SLAB, 6.9, 10.2, (70, 44, 128), "rosettes", paper=(246, 242, 232), red=(204, 30, 38)),
-    Deck(SANS, 6.7, 10.9, (150, 34, 44), "lattice", four_corners=True, black=(26, 28, 32)),
-    Deck(SLAB, 8.6, 12.8, (28, 98, 120), "stripes", paper=(240, 238, 228), red=(192, 40, 48)),
-    Deck(SANS, 5.9, 9.1, (132, 88, 28), "lattice", paper=(250, 248, 241), red=(178, 32, 36)),
+    Deck(SLAB, 6.4, 9.6, (44, 104, 60), "stripes", paper=(245, 243, 235), red=(200, 36, 36)),
+    Deck(SANS, 7.2, 11.2, (96, 40, 110), "rosettes", four_corners=True, black=(24, 24, 30)),
+    Deck(SLAB, 8.8, 13.0, (168, 40, 52), "lattice", paper=(241, 236, 224), red=(188, 32, 44)),
+    Deck(SANS, 6.1, 9.3, (32, 64, 132), "stripes", paper=(249, 249, 245), red=(208, 38, 40)),
 )
+MATCHES_A_TASK = 10
 ROUNDS_A_MATCH = 2
 IGNORING_SHARE = 0.1
 COLUMNS = (
@@ -63,22 +66,17 @@ def main() -> None:
     )
     parser.add_argument("--game", action="append", choices=GAMES)
     options = parser.parse_args()
-    cv2.setNumThreads(1)
-    games, noises, recogniser = options.game or GAMES, by_layout(), Recogniser()
+    games, noises = options.game or GAMES, by_layout()
     _print_row(COLUMNS)
     _print_row(TARGETS)
-    for game in games:
-        _rendered(game, options.rendered, noises, recogniser, options.cache)
-    for video in sorted(options.clips.rglob("*.mp4")) if options.clips else ():
-        if (record := video.with_suffix(".game")).exists():
-            truth = read_record(record.read_bytes(), str(record))
-            gestures = _cached(options.cache, video.stem, partial(_follow_video, video, recogniser))
-            measure_filmed(noises[truth.header.game.layout], truth, gestures)
-    for game in games:
-        _report(game, "noisy gestures", _noisy(game, noises, options.rounds, ignored=False))
-        _report(
-            game, "noisy, ignoring", _noisy(game, noises, int(options.rounds * IGNORING_SHARE), ignored=True)
-        )
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        _rendered(pool, games, options.rendered, noises, options.cache)
+        if options.clips:
+            _filmed(pool, options.clips, noises, options.cache)
+        for game in games:
+            _report(game, "noisy gestures", _noisy(pool, game, noises, options.rounds, ignored=False))
+            ignoring = int(options.rounds * IGNORING_SHARE)
+            _report(game, "noisy, ignoring", _noisy(pool, game, noises, ignoring, ignored=True))
     for layout, noise in noises.items():
         if noise.faces_watched:
             print(
@@ -89,27 +87,38 @@ def main() -> None:
 
 
 def _rendered(
-    game: str, rounds: int, noises: dict[Layout, Noise], recogniser: Recogniser, cache: Path | None
+    pool: Executor, games: Iterable[str], rounds: int, noises: dict[Layout, Noise], folder: Path | None
 ) -> None:
-    for side in (False, True):
-        tally = Tally()
-        for seed in range(FIRST_SEED + side, FIRST_SEED + rounds, 2):
-            scene = stage(
-                game, seed, rounds=1, side=side, deck=DECKS[(seed + GAMES.index(game)) % len(DECKS)]
-            )
-            gestures = _cached(cache, f"{game}-{seed}", partial(_follow, scene.camera(), recogniser))
-            measure_rendered(noises[scene.header.game.layout], scene, gestures)
-            tally.add(_try(scene, gestures, partial(read_again, recogniser)))
-        _report(game, "rendered, side" if side else "rendered, above", tally)
+    seeds = range(FIRST_SEED, FIRST_SEED + rounds)
+    seen = {(game, seed): pool.submit(_follow_round, game, seed, folder) for game in games for seed in seeds}
+    for game in games:
+        for side in (False, True):
+            tally = Tally()
+            for seed in seeds[side::2]:
+                scene, gestures = _round(game, seed), seen[game, seed].result()
+                measure_rendered(noises[scene.header.game.layout], scene, gestures)
+                tally.add(_try(scene, gestures, partial(read_again, _recogniser())))
+            _report(game, "rendered, side" if side else "rendered, above", tally)
 
 
-def _noisy(game: str, noises: dict[Layout, Noise], rounds: int, *, ignored: bool) -> Tally:
-    tally = Tally()
-    for seed in range(FIRST_NOISY_SEED, FIRST_NOISY_SEED + rounds // ROUNDS_A_MATCH):
-        scene = stage(game, seed, rounds=ROUNDS_A_MATCH, side=bool(seed % 2), ignored=ignored)
-        gestures = add_noise(scene.gestures(), noises[scene.header.game.layout], seed)
-        tally.add(_try(scene, gestures))
+def _filmed(pool: Executor, clips: Path, noises: dict[Layout, Noise], folder: Path | None) -> None:
+    videos = [video for video in sorted(clips.rglob("*.mp4")) if video.with_suffix(".game").exists()]
+    for video, gestures in zip(videos, pool.map(partial(_follow_video, folder=folder), videos), strict=True):
+        record = video.with_suffix(".game")
+        truth = read_record(record.read_bytes(), str(record))
+        measure_filmed(noises[truth.header.game.layout], truth, gestures)
+
+
+def _noisy(pool: Executor, game: str, noises: dict[Layout, Noise], rounds: int, *, ignored: bool) -> Tally:
+    tally, seeds = Tally(), range(FIRST_NOISY_SEED, FIRST_NOISY_SEED + rounds // ROUNDS_A_MATCH)
+    for each in pool.map(partial(_noisy_match, game, noises, ignored), seeds, chunksize=MATCHES_A_TASK):
+        tally.add(each)
     return tally
+
+
+def _noisy_match(game: str, noises: dict[Layout, Noise], ignored: bool, seed: int) -> Tally:
+    scene = stage(game, seed, rounds=ROUNDS_A_MATCH, side=bool(seed % 2), ignored=ignored)
+    return _try(scene, add_noise(scene.gestures(), noises[scene.header.game.layout], seed))
 
 
 def _try(scene: Scene, gestures: list[Timed], again: ReadAgain | None = None) -> Tally:
@@ -117,12 +126,23 @@ def _try(scene: Scene, gestures: list[Timed], again: ReadAgain | None = None) ->
     tally = score(scene, umpire_record(scene, gestures, again, heard), heard)
     for fault in tally.faults:
         if fault.startswith("false"):
-            print(f"  seed {scene.setting.staging.seed}: {fault}")
+            print(f"  seed {scene.setting.staging.seed}: {fault}", flush=True)
     return tally
 
 
-def _follow(frames: Iterable[Frame], recogniser: Recogniser) -> list[Timed]:
-    table, time = Table(recogniser), 0.0
+def _round(game: str, seed: int) -> Scene:
+    deck = DECKS[(seed + GAMES.index(game)) % len(DECKS)]
+    return stage(game, seed, rounds=1, side=bool(seed % 2), deck=deck)
+
+
+@cache
+def _recogniser() -> Recogniser:
+    cv2.setNumThreads(1)
+    return Recogniser()
+
+
+def _follow(frames: Iterable[Frame]) -> list[Timed]:
+    table, time = Table(_recogniser()), 0.0
     gestures: list[Timed] = []
     for frame in frames:
         time = frame.time
@@ -130,9 +150,13 @@ def _follow(frames: Iterable[Frame], recogniser: Recogniser) -> list[Timed]:
     return gestures + [(time, gesture) for gesture in table.finish()]
 
 
-def _follow_video(video: Path, recogniser: Recogniser) -> list[Timed]:
+def _follow_round(game: str, seed: int, folder: Path | None) -> list[Timed]:
+    return _cached(folder, f"{game}-{seed}", lambda: _follow(_round(game, seed).camera()))
+
+
+def _follow_video(video: Path, folder: Path | None) -> list[Timed]:
     with VideoFile(str(video)) as frames:
-        return _follow(frames, recogniser)
+        return _cached(folder, video.stem, lambda: _follow(frames))
 
 
 def _cached(folder: Path | None, name: str, follow: Callable[[], list[Timed]]) -> list[Timed]:
