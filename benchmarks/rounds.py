@@ -29,7 +29,7 @@ from companion.umpire.follower import ReadAgain
 from companion.vision.recogniser import Recogniser
 
 FIRST_SEED = 420_000  # tests and tuning use lower seeds
-FIRST_NOISY_SEED = 620_000
+FIRST_NOISY_SEED = 630_000
 # Makes that the simulator does not otherwise use, so that nothing was tuned on them.
 DECKS = (
     Deck(SLAB, 6.4, 9.6, (44, 104, 60), "stripes", paper=(245, 243, 235), red=(200, 36, 36)),

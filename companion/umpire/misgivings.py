@@ -21,4 +21,14 @@ def doubtful_foul(sheet: Sheet) -> Line | None:
 
     lines = (sheet.journal.find(foul.at) for foul in match.fouls if is_doubtful(foul))
     sure = (line for line in lines if line and line.event.seat is not None and line.event.seat_sure)
-    return next((line for line in sure if line.by_camera), None)
+    return next((line for line in sure if line.by_camera), None) or _stranded_call(sheet)
+
+
+def _stranded_call(sheet: Sheet) -> Line | None:
+    """It was put where it was legal, and the camera has since rewritten the moves around it."""
+    for foul in sheet.match.fouls:
+        call = sheet.journal.find(foul.at)
+        as_pressed = call and call.event.verb == "call" and call.version == call.id and call.event.seat_sure
+        if as_pressed and any(line.by_camera for line in sheet.lines_of(foul.rests_on)):
+            return call
+    return None

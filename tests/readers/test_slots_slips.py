@@ -48,7 +48,7 @@ def test_a_stop_at_the_pile_stands_for_a_take_that_was_not_seen(felt):
     felt.stop(felt.arm(2), PILE)
     felt.wait(1)
     felt.throw(2, 1, "KS", refill=True)
-    assert since_opening(felt) == "p2 take; p2 replace 1 KS"
+    assert since_opening(felt) == "p2? take; p2 replace 1 KS"
 
 
 def test_a_snap_by_the_next_player_is_no_turn_though_its_slot_was_not_seen_to_empty(felt):
@@ -276,6 +276,45 @@ def test_a_taken_card_that_comes_back_out_of_a_slot_is_not_surely_thrown_back(fe
     felt.take(2, felt.lying[-1])
     felt.wait(4)
     felt.throw(2, 1, "5D")
+    assert felt.fouls == []
+
+
+def test_a_taken_card_that_comes_back_after_a_draw_is_not_surely_thrown_back():
+    felt = begin("kabloosh")
+    felt.take(2, felt.lying[-1])
+    felt.wait(3)
+    felt.draw(2)
+    felt.lay(2, "5D", PILE)
+    assert felt.fouls == []
+
+
+@pytest.mark.parametrize("stop_reported_first", [True, False])
+def test_a_hand_that_rests_by_the_deck_after_its_discard_has_not_drawn_out_of_turn(felt, stop_reported_first):
+    felt.draw(2)
+    arm = felt.arm(2)
+    resting = Paused(felt.time + 1.2, arm, point(DECK), 0.4, took=True)
+    if stop_reported_first:
+        felt.umpire.see(resting)
+    felt.put(arm, "9H", PILE)
+    felt.wait(1.6)
+    if not stop_reported_first:
+        felt.umpire.see(resting)
+    felt.throw(2, 1, "9S")
+    felt.stop(arm, DECK, seconds=1.0)
+    felt.leave(arm)
+    for seat, text in ((3, "2C"), (4, "8D"), (1, "3C"), (2, "4C"), (3, "6C")):
+        felt.wait(2)
+        turn(felt, seat, text)
+    assert felt.fouls == []
+
+
+def test_a_call_is_no_foul_when_the_turn_before_it_is_withdrawn(felt):
+    felt.wait(2)
+    card = felt.lay(2, "9H", PILE)
+    felt.umpire.desk.call(2)
+    felt.lift(felt.arm(2), card)
+    felt.wait(3)
+    assert since_opening(felt) == "p3? call"
     assert felt.fouls == []
 
 

@@ -127,6 +127,19 @@ def test_the_wrong_seat_picks_up(felt):
     assert felt.fouls == [("wrong-collector", 1)]
 
 
+@pytest.mark.parametrize("mix_up", [None, "already in view", "collector's hand there too"])
+def test_a_pick_up_by_the_wrong_arm_is_no_foul_if_the_arms_may_have_been_mixed_up(mix_up):
+    felt = Felt("kazhuta")
+    resting = felt.arm(4)
+    trick = felt.play("1 AS, 2 5S, 3 2C")
+    if mix_up == "collector's hand there too":
+        felt.stop(felt.arm(1), 0j)
+    arm = resting if mix_up == "already in view" else felt.arm(4)
+    felt.lift(arm, *trick)
+    felt.leave(arm)
+    assert felt.fouls == ([] if mix_up else [("wrong-collector", 4)])
+
+
 def test_a_struck_trick_is_thrown_away(felt):
     felt.play("1 4H, 2 9H, 3 2C")
     felt.take(4, to_waste=True)

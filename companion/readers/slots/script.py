@@ -78,7 +78,7 @@ class Script:
 
     @staticmethod
     def _start(seat: int, start: Start, since: float, *, sure: bool, undone: bool = False) -> Line:
-        time = max(start.time, since + JUST_SECONDS)
+        time, sure = max(start.time, since + JUST_SECONDS), sure and start.can_prove_a_foul
         return Line(start, Event(start.verb, seat, seat_sure=sure, time=time), undone=undone)
 
     def _is_surely_out_of_turn(self, move: Move, since: float) -> bool:
@@ -168,7 +168,12 @@ class Script:
         sure &= not (source and source.deed is Deed.LIFTED)
         if start and thrown_back:  # so too if play has gone on since the take
             sure &= not any(m.throw.face.time > start.time and not m.throw.fits for m in self._earlier(move))
+            sure &= not self._drew_between(move.seat, start.time, face.time)
         return Event("discard", move.seat, (face.reading,), seat_sure=sure, time=face.time)
+
+    def _drew_between(self, seat: int, since: float, until: float) -> bool:
+        draws = (start for start in self._starts if start.verb == "draw" and start.sign is Sign.CLEAR)
+        return any(seat in start.seats[:2] and since < start.time < until for start in draws)
 
     def _is_sure_of_seat(self, move: Move) -> bool:
         return move.throw.seats == (move.seat,) or self._margin(move, role=False) >= SURE_MARGIN
@@ -192,7 +197,7 @@ class Script:
         for start in ready:
             if start.sign is not Sign.CLEAR or len(start.seats) > 1 or start.time < began:
                 continue
-            event = Event(start.verb, start.seats[0], time=start.time)
+            event = Event(start.verb, start.seats[0], seat_sure=start.can_prove_a_foul, time=start.time)
             if start.verb == "draw" and any(_puts_back(start, later, throws) for later in ready):
                 yield Line(start, event, undone=True)
             elif start.time > latest and not self._story.waiting:

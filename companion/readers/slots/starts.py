@@ -14,6 +14,7 @@ SETTLE_SECONDS = 1.0  # a reach waits this long to see whether it was only on th
 PASSING_SECONDS = 0.45  # a stop by the deck this close to the same arm's landing is part of that
 ONE_REACH_SECONDS = 1.2  # two stops at the deck that are closer are one reach
 GRASP_SECONDS = 0.15  # a hand that stops for less, and is not seen to take a card, is only passing
+LINGERING_SECONDS = 2.5  # an arm that is still by the pile this long after its card may only be resting
 PENALTY_CARD_SECONDS = 4.0  # from the deck to its place
 
 
@@ -33,6 +34,11 @@ class Start:
     ready: float  # when it may be believed with nothing else to bear it out
     seconds: float = 0.0
     taken: Face | None = None
+    lingering: bool = False  # that arm had just been at the pile
+
+    @property
+    def can_prove_a_foul(self) -> bool:
+        return not self.lingering and not (self.verb == "take" and self.sign is Sign.FAINT)
 
 
 class Starts:
@@ -69,6 +75,7 @@ class Starts:
             self.forget(*same)
             ready = self.reader.now + SETTLE_SECONDS
             self.add(Start("draw", paused.time, seats, paused.arm, sign, ready, paused.seconds))
+            self._note_lingering()
 
     def stop_at_pile(self, paused: Paused, seats: tuple[int, ...]) -> None:
         """All that shows of a take, if the card is not seen to go."""
@@ -94,6 +101,14 @@ class Starts:
             or not (arm and start.arm and start.arm.id == arm.id)
             or not -SETTLE_SECONDS < time - start.time <= PASSING_SECONDS + start.seconds
         ]
+        self._note_lingering()
+
+    def _note_lingering(self) -> None:
+        """The stop and the card can be reported in either order."""
+        arm, time = self._at_pile
+        for start in self._all:
+            if start.verb == "draw" and start.arm and start.arm.id == arm:
+                start.lingering |= 0 < start.time - time < LINGERING_SECONDS
 
     def penalty_landed(self, seat: int, time: float) -> None:
         """The card that was drawn is a penalty, perhaps for a foul that the camera did not see."""

@@ -78,6 +78,7 @@ def _to_the_wrong_place(account: Account, lift: Lift, due: Fate) -> Iterator[Acc
     cost = odds.FOUL + odds.of_sweep(lift, taken)
     # A clean trick that is picked up looks like one that is squared up and thrown away out of view.
     sure = not taken.struck or (due.struck and len(lift.seats) == 1 and _kept(lift))
+    sure &= not (lift.lingering or (due.struck and due.seat in lift.reached))
     line = end_line(lift, lift.time, taken, lift)
     yield account.ending(due, line._replace(role="put right", seat_sure=sure), cost, swept=True)
     # This one is believed only once the taker has led, or has played one of its cards.

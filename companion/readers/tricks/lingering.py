@@ -23,5 +23,9 @@ class Lingering:
         """One visit seldom lays a second card."""
         return arm is not None and arm.id in self._spent
 
+    def was_in_view(self, arm: Arm | None) -> bool:
+        """At the last move already. Arms are numbered as they come."""
+        return arm is not None and bool(self._spent) and arm.id <= self._spent[-1]
+
     def may_be_about(self, seat: int, time: float) -> bool:
         return self._last is not None and self._last[0] == seat and time - self._last[1] < LINGERING_SECONDS

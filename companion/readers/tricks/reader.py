@@ -194,6 +194,7 @@ class TricksReader(Reader):
         faces = [card for card in removed.cards if card.face_up]
         arm = removed.arm
         seats = self.seats(arm, (faces or removed.cards)[0].pose.centre)
+        lingering = self._lingering.was_in_view(arm)
         self._lingering.note(arm, seats, removed.time)
         if not faces:
             self._gatherer = arm.id if arm else None
@@ -202,6 +203,7 @@ class TricksReader(Reader):
             self._end_sweep()
         if self._sweep is None:
             lift = Lift(removed.time, seats, reached=self._take_reached(), waste_in_view=self._waste.in_view)
+            lift.lingering = lingering
             lift.after_the_end = self._may_be_over() or (arm is not None and arm.id == self._gatherer)
             self._sweep = Sweep(lift, arm, self.now)
         elif arm and not self._sweep.arm:

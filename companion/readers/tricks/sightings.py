@@ -36,6 +36,7 @@ class Lift:
     ids: set[int] = field(default_factory=set)
     cards: set[Card] = field(default_factory=set)
     reached: frozenset[int] = frozenset()
+    lingering: bool = False  # that arm was in view before, and may only have been near the one that did it
     put_down: bool = False  # the arm went on to a face-down pile
     lingered: bool = False  # and did more there than pass over it
     to_waste: bool = False
