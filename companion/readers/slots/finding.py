@@ -129,12 +129,12 @@ def _is_stray(card: Lying, cards: Sequence[Lying], sizes: Sizes) -> bool:
 
 
 def _untidiness(hand: Sequence[Lying], size: int | None) -> float:
-    centre = _centre(hand) if hand else (0.0, 0.0)
-    spread = sum(lengths_between(card.pose, centre) ** 2 for card in hand)
     miscount = max(len(hand) - len(SLOTS), 0) if size is None else len(hand) - size
-    return (
-        spread + MISCOUNT_COST * miscount**2 if hand else min(MISCOUNT_COST * miscount**2, UNSEEN_HAND_COST)
-    )
+    cost = MISCOUNT_COST * miscount**2
+    if not hand:
+        return min(cost, UNSEEN_HAND_COST)
+    centre = _centre(hand)
+    return cost + sum(lengths_between(card.pose, centre) ** 2 for card in hand)
 
 
 def _share_out(cards: Sequence[Lying], seating: Seating, sizes: Sizes) -> dict[int, list[Lying]]:
