@@ -165,9 +165,9 @@ class Replay:
         if any(self._takes_turns(path, one) for one in shown):
             return True
         glimpse, seen = path[0]
-        for other in self._paths.values():
+        for other in (other for other in self._paths.values() if len(other) > len(path)):
             together = any(s.glimpse is glimpse and same_pose(s.seen.quad, seen.quad) for s in other)
-            if len(other) > len(path) and together and not _were_apart(path, other):
+            if together and not _were_apart(path, other):
                 return True
         beside = any(step.glimpse is glimpse for one in shown for step in self._paths.get(one.seen.name, ()))
         return len(path) == 1 and not beside and any(same_pose(seen.quad, one.seen.quad) for one in shown)
