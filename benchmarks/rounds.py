@@ -155,8 +155,11 @@ def _follow_round(game: str, seed: int, folder: Path | None) -> list[Timed]:
 
 
 def _follow_video(video: Path, folder: Path | None) -> list[Timed]:
-    with VideoFile(str(video)) as frames:
-        return _cached(folder, video.stem, lambda: _follow(frames))
+    def follow() -> list[Timed]:
+        with VideoFile(str(video)) as frames:
+            return _follow(frames)
+
+    return _cached(folder, video.stem, follow)
 
 
 def _cached(folder: Path | None, name: str, follow: Callable[[], list[Timed]]) -> list[Timed]:
