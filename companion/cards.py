@@ -97,6 +97,10 @@ class Card:
         """Its rank in a trick, where the ace is high."""
         return Rank.KING + 1 if self.rank is Rank.ACE else self.rank
 
+    def resembles(self, other: "Card") -> bool:
+        """Whether it has the same rank or the same suit, as a misread card nearly always does."""
+        return self.rank is other.rank or self.suit is other.suit
+
     def __str__(self) -> str:
         return self.rank.letter + (self.suit.value if self.suit else "")
 

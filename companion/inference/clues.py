@@ -38,7 +38,7 @@ class Face(NamedTuple):
         """What else it may be, each with its cost, cheapest first."""
         if (seen := self.seen) is None:
             return []
-        alike = [card for card in DECK if (card.rank is seen.card.rank) != (card.suit is seen.card.suit)]
+        alike = [card for card in DECK if card != seen.card and card.resembles(seen.card)]
         unlisted = 0.0 if seen.sure else max(1 - seen.confidence, 0.0) / max(len(alike), 1)
         chances = dict.fromkeys(alike, math.exp(-costs.MISREAD_AS) + unlisted)
         for card, chance in seen.chances:

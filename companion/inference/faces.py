@@ -294,10 +294,8 @@ class ClueFinder(ABC):
 
 
 def _may_be_one_card(one: Face, other: Face) -> bool:
-    """A sure reading is seldom wrong in both rank and suit."""
-    if not (one.card and other.card and one.reading.sure and other.reading.sure):
-        return True
-    return one.card.rank is other.card.rank or one.card.suit is other.card.suit
+    both_sure = one.reading.sure and other.reading.sure
+    return not (one.card and other.card and both_sure) or one.card.resembles(other.card)
 
 
 def cheapest_first(ways: Iterable[Way]) -> tuple[Way, ...]:

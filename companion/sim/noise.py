@@ -290,7 +290,7 @@ class _Spoiler:
         true = card.reading.card
         if seen == "unsure":
             return replace(card, reading=Recognition(true, 0.5, sure=False))
-        alike = [other for other in DECK if (other.rank is true.rank) != (other.suit is true.suit)] or [*DECK]
+        alike = [other for other in DECK if other != true and other.resembles(true)] or [*DECK]
         return replace(
             card,
             reading=Recognition(

@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, dropwhile
 from typing import TypeAlias
 
 from companion.observations import CARD_LENGTH, Arm, Side
@@ -16,6 +16,7 @@ from companion.tracking.scene import HISTORY_S, MASK_S, SceneModel
 Path: TypeAlias = Sequence[tuple[float, complex]]  # times and places, the last being where it stopped
 
 WITH_A_CARD = 0.2  # of a card's area
+_AWAY = 1.5  # card lengths
 _FIDGET_MM = 60.0
 _APPROACH_MM = 250.0  # the last stretch of a reach, which points back at the chest
 _BODY_MM = 480.0  # from the middle of the table
@@ -129,8 +130,9 @@ class Arms:
         """Whether a hand that was at it at the start went off with a card before the end."""
         for _, visit in self.suspects([(start, quad.centre)]):
             steps = visit.between(start - _GAP_S, end)
-            gaps = [abs(step.tip - quad.centre) / quad.length for step in steps]
-            if gaps and min(gaps) < 1 < gaps[-1] and any(step.holding for step in steps):
+            gaps = (abs(step.tip - quad.centre) / quad.length for step in steps)
+            furthest = max(dropwhile(lambda gap: gap >= 1, gaps), default=0.0)
+            if furthest > _AWAY and any(step.holding for step in steps):
                 return True
         return False
 

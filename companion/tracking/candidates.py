@@ -168,7 +168,7 @@ class Candidates:
         return [
             track
             for track in vanished
-            if track.time < upper.time < track.seen_at + RESTED_S
+            if track.time < upper.time < max(track.seen_at, track.last_shown(self._scene)) + RESTED_S
             if track.seen_at < upper.time + RESTED_S or not track.seen.whole
             if track.quad.overlap(upper.quad) > 1 / 2 and self._is_under(track, upper)
         ]

@@ -41,11 +41,7 @@ class LyingCards:
         was = self._earlier_self(track, busy)
         self._scene.settle(track.quad)
         lifted_at = self._lifted_at(was, track) if was else None
-        if (
-            was
-            and lifted_at is None
-            and abs(was.quad.centre - track.quad.centre) < _NUDGE * track.quad.length
-        ):
+        if was and lifted_at is None and _is_a_nudge(was, track):
             track.continues(was)
             self._stir(was.quad)
             self.tracks[self.tracks.index(was)] = track
@@ -116,11 +112,11 @@ class LyingCards:
         return None
 
     def _lifted_at(self, old: Track, new: Track) -> float | None:
-        """When a slot was emptied, if its back did not just move but went off in a hand and was replaced."""
-        if old.face_up or new.face_up:
+        """When it left, if it did not just move but went off in a hand. A back is then another one."""
+        if old.face_up != new.face_up:
             return None
-        time = old.last_shown(self._scene, before=new.time)
-        return time if old.missing or self._arms.left_between(time, new.time, old.quad) else None
+        time, bared = old.last_shown(self._scene, before=new.time), old.missing and not old.face_up
+        return time if bared or self._arms.left_between(time, new.time, old.quad) else None
 
     def _has_gone(self, track: Track, uncovered: np.ndarray, busy: np.ndarray) -> bool:
         if self._attention.awaits(track.quad):
@@ -142,7 +138,7 @@ class LyingCards:
         return False
 
     def _may_have_moved(self, track: Track) -> bool:
-        return any(map(track.may_be, self._candidates.tracks))
+        return any(track.may_be(later) and _is_a_nudge(track, later) for later in self._candidates.tracks)
 
     def _may_be_moving(self, track: Track) -> bool:
         """Whether a hand is still at a face, or its place has yet to be looked at again."""
@@ -197,6 +193,10 @@ class LyingCards:
     def _stir(self, quad: Quad) -> None:
         for track in self.tracks:
             track.stirred |= track.quad.overlap(quad) > 0
+
+
+def _is_a_nudge(was: Track, now: Track) -> bool:
+    return abs(was.quad.centre - now.quad.centre) < _NUDGE * now.quad.length
 
 
 def _is_one_heap(one: Track, other: Track) -> bool:

@@ -72,6 +72,12 @@ class Detection:
         corners = (self.quad.local(index.centre) for index in self.indices)
         return any(a.real * b.real < 0 and a.imag * b.imag < 0 for a, b in combinations(corners, 2))
 
+    def may_be_misread(self, truth: Recognition | None) -> bool:
+        """A corner that is half covered may be, even surely, but seldom in both rank and suit."""
+        if self.outlined or len(self.indices) != 1:
+            return False
+        return truth is None or truth.card.resembles(self.indices[0].reading.card)
+
     def may_own(self, index: Index) -> bool:
         """Whether that could be one of its corners. A twin's, fanned out beside it, is too near."""
         return self.shows(index) or any(

@@ -133,8 +133,7 @@ class Table:
         for track in tracks:
             near = abs(track.quad.centre - quad.centre) < _SAME_PLACE * quad.length
             fits = detection.indices and self._sight.misfit(detection.indices[0], track.quad) < 1
-            # A corner that is half covered may be misread, even surely.
-            believed = detection.outlined or detection.whole or not track.id
+            believed = not (track.id and detection.may_be_misread(track.reading))
             settled = track.sure or (track.reading and track.seen_at == self.scene.time)
             another = believed and detection.sure and settled and not track.is_named(detection.reading)
             if (near or fits) and not another:
