@@ -98,7 +98,7 @@ class Candidates:
             elif self._scene.time - time < 2 * STEADY_S:
                 self._fanned.append((time, card))
 
-    def let_go(self, busy: np.ndarray, *, last_look: bool = False) -> Iterator[Track]:
+    def let_go(self, lying: Sequence[Track], busy: np.ndarray, *, last_look: bool = False) -> Iterator[Track]:
         """Those that now lie on the table, lowest first. Any whose place shows without it is dropped."""
         now = self._scene.time
         self._recall_fanned()
@@ -111,15 +111,17 @@ class Candidates:
                 self._drop(track)
                 if track.sure:
                     self._attention.doubt(track.quad)  # a finger that the mask missed may have been over it
-            elif self._is_let_go(track, there, last_look=last_look):
+            elif self._is_let_go(track, there, lying, last_look=last_look):
                 under = [lower for lower in self.tracks[:place] if self._is_under(lower, track)]
                 for each in [*self._buried_by(track), *under, track]:
                     if self.dropped.pop(each, None) is None:
                         self.tracks.remove(each)
                     yield each
 
-    def _is_let_go(self, track: Track, there: bool | None, *, last_look: bool) -> bool:
-        was_free, free_s = track.free, self._free_seconds(track)
+    def _is_let_go(
+        self, track: Track, there: bool | None, lying: Sequence[Track], *, last_look: bool
+    ) -> bool:
+        was_free, free_s = track.free, self._free_seconds(track, lying)
         if track.free is None or there is False:
             return False
         if track.sure:
@@ -133,14 +135,14 @@ class Candidates:
             self._drop(track)
         return seen_free and free_s >= MASK_S and bool(there)
 
-    def _free_seconds(self, track: Track) -> float:
+    def _free_seconds(self, track: Track, lying: Sequence[Track]) -> float:
         """How long nobody has touched it. At the edge it must first keep stiller than a held card does."""
         scene, quad = self._scene, track.quad
         # Measured from its middle, as one that is tilted in a hand is outlined too small.
         inside_mm = self._plane.apart(quad.centre, scene.nearest_edge(quad.centre))
         at_edge = inside_mm < (EDGE if track.face_up else GRIP) * CARD_LENGTH / 2
         touched = bool(scene.under(grip := quad.scaled(GRIP), scene.grasping).any())
-        if (touched or at_edge) and track.sure and lies_by_a_hand(track.seen, scene):
+        if (touched or at_edge) and track.sure and self._lies_though_touched(track, lying):
             track.free = track.free or (scene.time, track.portrait)
             return math.inf
         if touched and track.slack and not scene.under(grip, scene.newcomers(track.time)).any():
@@ -150,6 +152,11 @@ class Candidates:
         elif track.free is None or (at_edge and track.free[1].has_shifted(scene.texture)):
             track.free = scene.time, Portrait(scene, track.quad)
         return scene.time - track.free[0] - LATELY_S * at_edge if track.free else -math.inf
+
+    def _lies_though_touched(self, track: Track, lying: Sequence[Track]) -> bool:
+        """A face that keeps steady in a back's place was turned over, whoever now leans on it."""
+        turned = any(not old.face_up and old.may_be(track) for old in lying)
+        return (is_steady if turned else lies_by_a_hand)(track.seen, self._scene)
 
     def _is_under(self, lower: Track, upper: Track) -> bool:
         """A card that another lies on is on the table too, whatever fingers are still near it."""

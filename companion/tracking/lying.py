@@ -60,12 +60,12 @@ class LyingCards:
         self.reporter.laid(track, replay)
 
     def uncover(self, track: Track, detection: Detection) -> None:
-        """Both its corners show again, so whatever lay on either has gone, however like it that was."""
+        """Opposite corners show again, so whatever lay on either has gone, however like it that was."""
         corners = [index.centre for index in detection.indices]
         uppers = (upper for upper in reversed(self._above(track)) if upper.seen.whole)
         over = (upper for upper in uppers if any(map(upper.quad.scaled(SQUARELY).holds, corners)))
         gone = [upper for upper in over if not upper.shows_an_index(self._scene, but=detection.indices)]
-        if gone and len(corners) > 1 and not any(map(self._may_have_moved, gone)):
+        if gone and detection.whole and not any(map(self._may_have_moved, gone)):
             self._remove(gone)
 
     def check(self, busy: np.ndarray) -> None:
@@ -113,7 +113,10 @@ class LyingCards:
 
     def _lifted_at(self, old: Track, new: Track) -> float | None:
         """When it left, if it did not just move but went off in a hand. A back is then another one."""
-        if old.face_up != new.face_up:
+        covered_up = not old.missing and any(
+            each.quad.overlap(old.quad) > COVERS for each in self._above(old)
+        )
+        if old.face_up != new.face_up or (old.face_up and covered_up):
             return None
         time, bared = old.last_shown(self._scene, before=new.time), old.missing and not old.face_up
         return time if bared or self._arms.left_between(time, new.time, old.quad) else None

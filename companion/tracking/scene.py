@@ -112,7 +112,7 @@ class SceneModel:
 
     @property
     def hidden(self) -> bool:
-        return self.unlike or np.count_nonzero(self.person) > _HIDDEN * self.person.size
+        return self.unlike or self.person.mean() > _HIDDEN
 
     def see(self, frame: Frame, lying: Sequence[Quad], stopped: Sequence[Quad]) -> None:
         """The cards that are `lying` are part of the table. Those that have only `stopped` may be held."""
@@ -207,7 +207,7 @@ class SceneModel:
 
     def pixels(self, cells: np.ndarray) -> np.ndarray:
         wide = cv2.resize(cells.view(np.uint8), (self.shape[1], len(cells)), interpolation=cv2.INTER_NEAREST)
-        return wide.take(self._cell_rows, axis=0).view(bool)  # whole rows are far quicker to copy
+        return np.asarray(wide.take(self._cell_rows, axis=0).view(bool))  # whole rows are quicker to copy
 
     def under(self, quad: Quad, cells: np.ndarray) -> np.ndarray:
         """The entries of a mask that lie in the quad."""

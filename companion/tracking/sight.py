@@ -237,14 +237,15 @@ class Sight:
         if card.reading is None or card.reading.card == index.reading.card:
             return True
         names = [each.reading.card for each in indices]
-        shown = max(names.count(each.card) * each.sure for each in (index.reading, card.indices[0].reading))
-        if card.sure and index.reading.sure:
+        weaker, clearer = sorted((index.reading, card.indices[0].reading), key=merit)
+        if misfit >= 0.5 or names.count(weaker.card) > 1:  # two corners are not misread alike
+            return False
+        shown = names.count(clearer.card) * clearer.sure
+        if weaker.sure:
             opposite = cosine(card.indices[0].up, index.up) < 0
-            return (
-                misfit < 0.5 and shown == 1 and opposite and card.reading.card.rank == index.reading.card.rank
-            )
+            return shown == 1 and opposite and weaker.card.rank == clearer.card.rank
         # If all its corners show as they should, this is one of a card beneath.
-        return misfit < 0.5 and shown < (4 if self._four_corners else 2)
+        return shown < (4 if self._four_corners else 2)
 
     def _card_of(self, index: Index, others: list[Index], older: list[Index]) -> Quad:
         """With an index in each corner, it may lie to either side; but not on `older` ones, which show."""

@@ -80,7 +80,7 @@ class Table:
         return self._reporter.collect()
 
     def finish(self) -> list[Observation]:
-        for track in self._candidates.let_go(busy := self._busy(), last_look=True):
+        for track in self._candidates.let_go(self._lying.tracks, busy := self._busy(), last_look=True):
             self._lay(track, busy)
         self._arms.end_all()
         self._reporter.arms(math.inf, unsettled=())
@@ -100,7 +100,7 @@ class Table:
         for detection in self._out_of_hand(found, box):
             if track := self._track_of(detection, above, fingers):
                 self._see_again(track, detection, Portrait.of(detection, scene, above, fingers))
-            elif _is_new(detection, above, changed):
+            elif _is_new(detection, above, changed, scene):
                 new.append(self._candidate(detection, Portrait.of(detection, scene, above, fingers)))
             else:
                 continue
@@ -126,23 +126,27 @@ class Table:
 
     def _track_of(self, detection: Detection, above: Sequence[Quad], fingers: np.ndarray) -> Track | None:
         """The one that has an index just there, or else whose print is what shows there."""
-        quad, tracks = detection.quad, self._tracks[::-1]
+        quad = detection.quad
+        tracks = [track for track in reversed(self._tracks) if not self._is_another(detection, track)]
         for track in tracks:
             if any(map(track.seen.shows, detection.indices)):
                 return track
         for track in tracks:
             near = abs(track.quad.centre - quad.centre) < _SAME_PLACE * quad.length
-            fits = detection.indices and self._sight.misfit(detection.indices[0], track.quad) < 1
-            believed = not (track.id and detection.may_be_misread(track.reading))
-            settled = track.sure or (track.reading and track.seen_at == self.scene.time)
-            another = believed and detection.sure and settled and not track.is_named(detection.reading)
-            if (near or fits) and not another:
-                corner_only = detection.sure and not believed and not track.is_named(detection.reading)
+            if near or (detection.indices and self._sight.misfit(detection.indices[0], track.quad) < 1):
+                corner_only = detection.sure and track.sure and not track.is_named(detection.reading)
                 there = covered([detection.indices[0].quad if corner_only else quad], track.portrait.window)
                 showing = track.portrait.showing(above, fingers) & there
                 if track.portrait.likeness(self.scene.texture, showing) > SHOWING:
                     return track
         return None
+
+    def _is_another(self, detection: Detection, track: Track) -> bool:
+        """By their names alone."""
+        settled = track.sure or (track.reading and track.seen_at == self.scene.time)
+        if not (settled and detection.sure) or track.is_named(detection.reading):
+            return False
+        return not (track.id and detection.may_be_misread(track.reading))
 
     def _see_again(self, track: Track, detection: Detection, portrait: Portrait) -> None:
         """A candidate is known by its clearest look. A card on the table can only be read better."""
@@ -193,7 +197,7 @@ class Table:
     def _settle(self) -> None:
         scene, busy = self.scene, self._busy()
         self._candidates.restack(self._lying.tracks)
-        for track in self._candidates.let_go(busy):
+        for track in self._candidates.let_go(self._lying.tracks, busy):
             self._lay(track, busy)
         self._lying.check(busy)
         for track in self._lying.tracks:
@@ -255,15 +259,18 @@ class Table:
             self._mirror_gain += mirror_gain(self._recogniser, scene.frame.full, scene.in_full(track.quad))
 
 
-def _is_new(detection: Detection, above: Sequence[Quad], changed: np.ndarray) -> bool:
-    """Pips, and the edges of several cards, can pass for a card, but they were there before."""
+def _is_new(detection: Detection, above: Sequence[Quad], changed: np.ndarray, scene: SceneModel) -> bool:
+    """Pips, and the edges of several cards, can pass for a card, but they were there before.
+
+    `changed` is what is being looked at. A sure corner may have come beside that, under a hand.
+    """
     (rows, columns), quad = changed.shape, detection.quad
     if not (0 < quad.centre.real < columns and 0 < quad.centre.imag < rows):
         return False
     if detection.sure and (detection.whole or any(quad.overlap(upper) > COVERS for upper in above)):
         return True
-    corner = detection.indices[0].quad if detection.sure else None
-    if corner and changed[corner.window(changed.shape)].sum() > corner.length**2 / 2:
+    corner = scene.under(detection.indices[0].quad, scene.changed) if detection.sure else ()
+    if 2 * np.count_nonzero(corner) > len(corner):
         return True
     window = quad.window(changed.shape)
     showing = covered([quad], window) & ~covered((each.scaled(1.15) for each in above), window)

@@ -54,3 +54,15 @@ def test_a_misread_corner_stays_with_a_card_that_has_four(sight):
 )
 def test_a_card_that_is_read_may_look_small_where_the_plane_is_out_but_never_big(sight, size, read, flat):
     assert sight.is_flat(Detection(CARD.scaled(size), read, 1.0, [index("4C", 1)] * read)) == flat
+
+
+def test_two_corners_that_read_alike_are_not_misread_ones_of_another_card(sight):
+    beneath = index("8H", 1)
+    upper = index("JH", -1, sure=False), index("JH", 1, sure=False, aside=40)
+    assert set(cards_of(sight, beneath, *upper)) == {"8H", "JH"}
+
+
+@pytest.mark.parametrize(("truth", "may"), [("7H", True), ("KD", True), ("3S", False)])
+def test_one_corner_may_be_misread_in_its_rank_or_its_suit_but_not_in_both(truth, may):
+    corner = Detection(CARD, True, indices=[index("7D", 1)])
+    assert corner.may_be_misread(index(truth, 1).reading) == may

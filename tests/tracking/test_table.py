@@ -402,3 +402,26 @@ def test_a_card_laid_against_a_swaying_fan_is_played_and_the_fan_is_not():
     puppets.play("left", "QD", complex(480, HEIGHT - 175))
     puppets.wait(2)
     assert plays(puppets) == [("2C", "top"), ("QD", "left")]
+
+
+def test_a_face_that_is_carried_off_and_laid_again_by_the_same_arm_is_played_again():
+    puppets = Puppets()
+    puppets.play("top", "AH")
+    puppets.reach("left", MIDDLE)
+    puppets.holding["left"] = "AH", puppets.lying.pop("AH")[1]
+    puppets.move(0.4, left=MIDDLE - 380)
+    puppets.move(0.4, left=MIDDLE + 30)
+    puppets.wait(0.2)
+    puppets.let_go("left")
+    puppets.leave("left")
+    assert [type(each) for each in puppets.told(*CARD_NEWS)] == [Laid, Removed, Laid]
+
+
+def test_a_back_that_is_turned_over_under_an_arm_that_stays_is_seen():
+    puppets = Puppets(lying=[("back", MIDDLE + 120j)])
+    puppets.play("right", "2C", MIDDLE + 300)
+    puppets.reach("bottom", MIDDLE + 120j)
+    puppets.lying["QS"] = puppets.lying.pop("back")
+    puppets.move(bottom=MIDDLE + 105j + 25)
+    puppets.wait(3)
+    assert [name(each.card) for each in puppets.told(Turned)] == ["QS"]
