@@ -69,7 +69,8 @@ def main() -> None:
     for (name, staging), races in zip(CAMERAS.items(), counts, strict=True):
         totals: Counter[str] = Counter()
         for seed in range(FIRST_SEED, FIRST_SEED + races):
-            scene = snap_race(GAP_S, replace(staging, seed=seed, tilt=SIDE_TILT * (seed % 2)))
+            staged = replace(staging, seed=seed, tilt=SIDE_TILT * (seed % 2))
+            scene = snap_race(GAP_S, staged, whole_turn=True)
             result = outcomes(scene.record, watched_record(scene, recogniser))
             totals.update(result)
             print(seed, *(what for what, so in result.items() if so), sep=", ", file=sys.stderr, flush=True)

@@ -74,6 +74,7 @@ class Clue:
     seats: tuple[tuple[int, float], ...] = ()  # the cost of each seat's being the one who did so
     late: float = math.inf  # the cost of its being a card that was played unseen, and has now come to light
     alone: bool = False  # no other face lay on the table
+    stacked: bool = False  # its face landed on a pile, where what lies on top shows which came last
     vague: bool = False  # it looks too much like fidgeting to prove anything
     faint: bool = False  # it is a move only where one is due, and no sign of play going on
     told: Event | None = None  # a line that is not the camera's to change, and so is certain

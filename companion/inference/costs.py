@@ -49,6 +49,7 @@ ANOTHERS_SLOT = 2.0  # the arm at a slot is not its owner's, or seems not to be
 MISREAD = 7.0  # a sure reading is some other card
 MISREAD_AS = 8.5  # it is one given card, of the same rank or the same suit
 MISTIMED = 8.0  # two things came the other way round, by more than their slack
+MISSTACKED = 3.0  # however close they came, the upper of two discards was taken for the lower
 
 # What it makes up
 PHANTOM_FACE = 11.0  # sure, and laid by an arm

@@ -201,14 +201,21 @@ def _share(odds: Odds) -> float:
 
 
 def _holds(each: Hypothesis, charge: Charge) -> bool:
-    return any(other.name == charge.name for other in each.charges)
+    """A foul that carries no penalty is not cleared by being taken for one that does."""
+    kinds = [other.kind for other in each.charges if (other.key, other.seat) == (charge.key, charge.seat)]
+    if not kinds or charge.kind in kinds:
+        return bool(kinds)
+    free = [each.state.punish(kind, charge.seat) is each.state for kind in (charge.kind, *kinds)]
+    return free[0] and not all(free)
 
 
 def _of_swapping(first: Clue, second: Clue) -> float:
-    gap, slack = second.time - first.time, first.slack + second.slack
+    """A slack is two standard deviations of a time."""
+    gap, slack = second.time - first.time, math.hypot(first.slack, second.slack)
     if gap > SWAPPABLE_S + slack or (first.told and second.told) or first.key in second.reverses:
         return math.inf
-    return min((gap / slack) ** 2 if slack else math.inf, costs.MISTIMED)
+    by_time = min(2 * (gap / slack) ** 2 if slack else math.inf, costs.MISTIMED)
+    return max(by_time, costs.MISSTACKED * (first.stacked and second.stacked))
 
 
 def _swapped(second: Explainer, first: Explainer, cost: float, each: Hypothesis) -> Iterator[Lead]:

@@ -7,9 +7,10 @@ from functools import partial
 from itertools import islice
 
 from companion.inference import costs
-from companion.inference.clues import Clue
+from companion.inference.clues import Clue, Way
 from companion.inference.hypotheses import (
     NO_TRANSFER,
+    SNAP,
     Charge,
     Deferred,
     Hypothesis,
@@ -29,7 +30,6 @@ CLEAR_SIGHT = 3.0  # a way that costs this much more than the cheapest is tried 
 MOST_SEARCHES = 3  # for misread cards, at one clue
 QUICKEST_S = 0.6  # from one move to another that waits for it
 
-_SNAP = Transfer("slot", "pile", face_up=True)
 _UNDUE = {  # the cost of a showdown, or a last card, that comes too soon
     Transfer("slot", "slot", face_up=True, cards=None): costs.UNHEARD,
     Transfer("hand", "spread", face_up=True): costs.MISSED_PAIRS,
@@ -88,13 +88,21 @@ class Explainer:
             yield each.paying(costs.AFTER_THE_END * max(len(clue.faces), 1))
             yield from self._last_pick_up(paid, move)
         else:
-            clearly = way.cost <= clue.ways[0].cost + CLEAR_SIGHT and not clue.faint
+            far_fetched = way.cost > clue.ways[0].cost + CLEAR_SIGHT
+            clearly = not clue.faint and (not far_fetched or self._can_only_be_a_snap(each, way))
             yield from self._as_move(paid, move, clearly=clearly and not plainly, plainly=plainly)
             # No later play says whose a pair was, so beyond a doubt there is no use in trying other seats.
-            spread = each.position.transfer(way.verb) == _PAIR and way.cost > clue.ways[0].cost + CLEAR_SIGHT
-            if spread and each.position.is_due(move):
+            if far_fetched and each.position.transfer(way.verb) == _PAIR and each.position.is_due(move):
                 return
         yield from self._from_way(each, index + 1, plainly)
+
+    def _can_only_be_a_snap(self, each: Hypothesis, way: Way) -> bool:
+        """A face from someone who has drawn none came out of a slot, though none was seen to empty."""
+        clue = self._clue
+        if not (clue.faces and way.seat == clue.ways[0].seat and each.position.is_a_snap(way.verb)):
+            return False
+        others = (other for other in clue.ways if other.seat == way.seat and other.verb != way.verb)
+        return not any(each.position.is_due(clue.move(other)) for other in others)
 
     def _as_move(self, each: Hypothesis, move: Event, *, clearly: bool, plainly: bool) -> Iterator[Lead]:
         if outcome := each.position.clean_outcome(move):
@@ -113,12 +121,9 @@ class Explainer:
         if self._game.layout == "tricks" and move.cards and any(step.clean for step in each.back()):
             seats = {seat for verb, seat, _ in position.legal if verb == move.verb}
             cost = math.log(max(len(seats), 1))
-        elif self._is_a_snap(move):
+        elif position.is_a_snap(move.verb):
             cost = costs.UNPROVEN * (not each.lying)
         return self._with_empty_hands(self._stepped(each.paying(cost), move, Position(outcome.state)))
-
-    def _is_a_snap(self, move: Event) -> bool:
-        return move.verb in self._game.moves and self._game.moves[move.verb].transfers == (_SNAP,)
 
     def _vaguely(self, each: Hypothesis) -> Iterator[Lead]:
         """Nothing later would tell a legal look or swap from fidgeting, so the likelier is settled now."""
@@ -126,11 +131,12 @@ class Explainer:
         moves = [(way.cost, clue.move(way)) for way in clue.ways if way.cost <= clue.nothing]
         moves = [(cost, move) for cost, move in moves if not each.state.ignores(move)]
         legal = ((cost, move, each.position.clean_outcome(move)) for cost, move in moves)
+        likeliest = {move.verb: move for _, move in reversed(moves)}
         for cost, move, outcome in legal:
             if outcome:
                 yield self._cleanly(each.paying(cost), move, outcome)
                 return
-            if move is moves[0][1]:
+            if move is likeliest[move.verb]:
                 yield Deferred(
                     each.cost + cost + costs.UNPROVEN,
                     partial(self._against_the_rules, each.paying(cost), move),
@@ -217,14 +223,11 @@ class Explainer:
         likes: dict[object, Event] = {}
         for due in each.position.legal.values():
             kind, transfer = self._game.moves[due.verb], each.position.transfer(due.verb)
-            if transfer.target in ("pile", "hand", "waste", "spread") and kind.transfers not in (
-                (),
-                (_SNAP,),
-            ):
+            if transfer.target in ("pile", "hand", "waste", "spread") and kind.transfers not in ((), (SNAP,)):
                 seat = None if transfer.target == "spread" else due.seat
                 likes.setdefault((seat, transfer.target, transfer.face_up or transfer.source), due)
         for gap in each.state.gaps(move):
-            if gap.moves and self._game.moves[(due := gap.moves[0]).verb].transfers in ((_SNAP,), (_PAIR,)):
+            if gap.moves and self._game.moves[(due := gap.moves[0]).verb].transfers in ((SNAP,), (_PAIR,)):
                 likes[due.seat] = due
         for due in likes.values():
             left = next((charge for charge in each.charges if self._is_left_for(charge, due, each)), None)
@@ -288,7 +291,7 @@ class Explainer:
             return costs.EARLY_LEAD
         run, since = [], -math.inf
         for step in each.back():
-            meanwhile = transfer.source == "deck" and self._is_a_snap(step.move)
+            meanwhile = transfer.source == "deck" and step.before.is_a_snap(step.move.verb)
             if step.seen and step.move.cards and not meanwhile:
                 since = step.clue.time - step.clue.slack
                 break

@@ -15,6 +15,7 @@ StepKey: TypeAlias = tuple[int, int]  # its clue's key, and 0 or else its number
 Signature: TypeAlias = tuple[str, int | None, tuple[int, ...]]
 
 NO_TRANSFER = Transfer("hand", "hand", cards=0)
+SNAP = Transfer("slot", "pile", face_up=True)
 
 
 def signature(move: Event) -> Signature:
@@ -46,6 +47,10 @@ class Position:
     def sweeps(self, verb: str) -> bool:
         transfer = self.transfer(verb)
         return transfer.source == "pile" and transfer.cards is None and transfer.target != "deck"
+
+    def is_a_snap(self, verb: str) -> bool:
+        kind = self.state.setup.game.moves.get(verb)
+        return kind is not None and kind.transfers == (SNAP,)
 
     def is_due(self, move: Event) -> bool:
         """A record may leave out the sweep before a lead, but here it is a move like any other."""

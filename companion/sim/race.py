@@ -17,11 +17,11 @@ from companion.sim.setting import Staging
 AFTERWARDS = 0.6  # seconds of still table once both arms have gone
 
 
-def snap_race(gap: float, staging: Staging, players: int = 4) -> Scene:
+def snap_race(gap: float, staging: Staging, players: int = 4, *, whole_turn: bool = False) -> Scene:
     """Two cards land on the discards `gap` seconds apart. The seed decides whether the snap is the late one.
 
-    The camera starts with the cards dealt, one turned up, and the discarder's card drawn.
-    The scene's two `landings` are the truth.
+    The camera starts with the cards dealt. Unless it sees the `whole_turn`, one has been turned up and the
+    discarder's has been drawn. The scene's last two events are the truth.
     """
     header = make_header("dutch", players)
     setting, places = set_table(header, staging)
@@ -34,7 +34,14 @@ def snap_race(gap: float, staging: Staging, players: int = 4) -> Scene:
 
     mess.lay_clutter(stage)
     actors.deal(Match(header).round, seen=False)
-    actors.pile.find(top)
+    before = [
+        Cue(event, header.game.moves[event.verb].transfers)
+        for event in (Event("up", cards=(Reading(top),)), Event("draw", 0))
+    ]
+    if whole_turn:
+        actors.act_out(before)
+    else:
+        actors.pile.find(top)
     mess.meanwhile(stage)
     racers = [
         Event("snap", snapper, (Reading(snapped),), SLOTS[slot]),
@@ -49,6 +56,5 @@ def snap_race(gap: float, staging: Staging, players: int = 4) -> Scene:
     stage.settle()
     stage.now += AFTERWARDS
 
-    before = Event("up", cards=(Reading(top),), time=0), Event("draw", 0, time=0)
-    raced = (replace(cue.event, time=cue.time) for cue in cues)
-    return Scene(header, setting, stage.cut(), (*before, *raced))
+    events = tuple(replace(cue.event, time=cue.time) for cue in (*before, *cues))
+    return Scene(header, setting, stage.cut(), events)

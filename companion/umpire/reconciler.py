@@ -282,7 +282,8 @@ def _same(one: Line, other: Line) -> bool:
 def _told_from_backs(step: Step) -> bool:
     """As a draw, a look or a swap is, whose cards a move was aimed at, and a snap from no slot in sight."""
     move, clue = step.move, step.clue
-    return bool(move.targets) or move.slot == UNSEEN_SLOT or not (clue.faces or clue.lifts)
+    blind_snap = move.slot == UNSEEN_SLOT and step.before.is_a_snap(move.verb)
+    return bool(move.targets) or blind_snap or not (clue.faces or clue.lifts)
 
 
 def _with_seat_in_doubt(event: Event) -> Event:

@@ -67,18 +67,19 @@ def race(felt, gap):
 
 
 def test_a_late_snap_is_asked_about_and_once_confirmed_says_how_late(felt):
-    race(felt, 0.2)
+    race(felt, 0.08)
     felt.wait(5)
     (question,) = felt.umpire.view.match.questions
     assert felt.umpire.view.match.fouls == ()
     felt.umpire.do(commands.answer(question.event.id, question.kind, 0))
     assert felt.fouls == [("late-snap", 3)]
-    assert "0.2 s" in felt.match.fouls[0].reason
+    assert "0.08 s" in felt.match.fouls[0].reason
 
 
-def test_a_race_too_close_to_call_goes_to_the_snapper(felt):
-    race(felt, 0.03)
-    assert since_opening(felt) == "p2 draw; p3 snap 1 5S; p2 discard 8C"
+def test_a_race_too_close_to_time_is_kept_as_the_cards_lie_and_is_only_asked_about(felt):
+    race(felt, 0.01)
+    assert since_opening(felt) == "p2 draw; p2 discard 8C; p3? snap 1 5S"
+    assert (felt.fouls, felt.asked) == ([], [("late-snap", 3)])
 
 
 def test_the_table_settles_a_close_race_by_sending_the_card_back(felt):

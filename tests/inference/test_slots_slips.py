@@ -498,3 +498,79 @@ def test_a_taken_card_that_is_seen_again_in_the_same_hand_is_not_surely_thrown_b
     felt.leave(arm)
     felt.draw(3)
     assert felt.fouls == []
+
+
+def test_a_late_snap_from_no_slot_in_sight_is_asked_about_and_not_put_first(felt):
+    felt.draw(2)
+    felt.put(felt.arm(2), "8C", PILE)
+    felt.wait(0.2)
+    felt.put(felt.arm(4), "5S", PILE)
+    assert since_opening(felt) == "p2 draw; p2 discard 8C; p4? snap ? 5S"
+    assert (felt.fouls, felt.asked) == ([], [("late-snap", 4)])
+
+
+def test_a_card_that_is_thrown_back_by_way_of_the_slots_is_called(felt):
+    felt.take(2, felt.lying[-1])
+    arm = felt.arm(2)
+    felt.stop(arm, felt.slot_place(2, 1), took=True)
+    card = felt.put(arm, "5D", PILE)
+    felt.leave(arm)
+    felt.wait(1)
+    felt.take(2, card)
+    felt.throw(2, 1, "KS", refill=True)
+    assert felt.fouls == [("thrown-back", 2)]
+
+
+def test_of_two_faces_that_come_with_one_arm_the_sure_one_is_the_move(felt):
+    felt.draw(2)
+    arm = felt.arm(2)
+    felt.put(arm, "10C?", PILE - 0.04)
+    felt.put(arm, "7C", PILE)
+    assert since_opening(felt) == "p2 draw; p2 discard 7C"
+
+
+def swap_across(felt, first, second):
+    """The camera loses the arm on its way, and again on its way back."""
+    felt.lift(felt.arm(first[0]), felt.slots[first])
+    felt.wait(0.8)
+    shift(felt, felt.arm(second[0]), *second)
+    felt.wait(0.8)
+    felt.fill(felt.arm(first[0]), *first)
+    felt.wait(1.6)
+
+
+@pytest.mark.parametrize(("card", "line"), [("JH", "; p2? swap p2.1 p4.2"), ("9H", "")])
+def test_a_swap_by_an_arm_that_was_lost_is_written_where_a_power_allows_it(felt, card, line):
+    turn(felt, 2, card)
+    swap_across(felt, (2, 1), (4, 2))
+    assert since_opening(felt).startswith(f"p2 draw; p2 discard {card}{line}")
+    assert ("illegal-swap", 2) not in felt.asked
+
+
+def test_a_swap_that_is_put_back_is_asked_about():
+    felt = begin("kabloosh")
+    for _ in range(2):
+        swap_across(felt, (2, 1), (4, 2))
+    assert (felt.fouls, felt.asked) == ([], [("illegal-swap", 2)])
+
+
+@pytest.mark.parametrize("snapped", [True, False])
+def test_a_hand_whose_count_was_lost_is_empty_only_if_it_was_played_out(snapped):
+    felt = begin(players=3)
+    felt.hide(8)
+    felt.slots = {
+        where: next(card for card in felt.lying if card.pose == old.pose) for where, old in felt.slots.items()
+    }
+    turn(felt, 3, "9D")
+    for slot, text in enumerate(["9S", "9H", "9C"], 1):
+        felt.throw(2, slot, text)
+    turn(felt, 1, "6D")
+    if snapped:
+        felt.throw(2, 4, "6S")
+    else:
+        felt.wait(4)
+        felt.lift(felt.arm(2), felt.slots[2, 4])
+    felt.wait(4)
+    felt.show(1, "AS 2S 3S 4S")
+    felt.show(3, "6C 7C 8C 10C")
+    assert felt.match.result.winners == ((1,) if snapped else ())

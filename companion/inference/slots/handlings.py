@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import permutations
 
 from companion.inference import costs
@@ -33,7 +34,7 @@ class Handlings:
 
     def among(self, touches: list[Touch]) -> Iterator[Clue]:
         spent: set[Touch] = set()
-        swapped: list[set[Target]] = []
+        swaps: dict[frozenset[Target], int] = {}  # the clue that may have swapped each two slots
         for touch in touches:
             left = [each for each in touches if each not in spent]
             if touch in spent or not (during := _meanwhile(touch, left)):
@@ -44,12 +45,9 @@ class Handlings:
                 spent.update(during)
                 yield clue
                 continue
-            spent.update(own := [each for each in during if _by_one_player(each, touch)])
-            if clue := self._swap_or_look(
-                touch, [each for each in own if each.spot is not touch.spot], swapped
-            ):
-                swapped.append({*clue.ways[0].targets})
-                yield clue
+            spent.update(each for each in during if _by_one_player(each, touch))
+            if clue := self._swap_or_look(touch, [each for each in during if each.spot is not touch.spot]):
+                yield _as_put_back(clue, swaps)
 
     def _trade(self, touch: Touch, during: list[Touch]) -> Clue | None:
         """A hand whose cards all leave at once."""
@@ -72,10 +70,11 @@ class Handlings:
         ]
         return Clue(touch.key, touch.time, cheapest_first(ways), costs.FIDGET, slack=ONE_MOVEMENT_S)
 
-    def _swap_or_look(self, touch: Touch, others: list[Touch], swapped: list[set[Target]]) -> Clue | None:
-        """`others` are the same player's, of other slots. To rearrange one's own is neither."""
+    def _swap_or_look(self, touch: Touch, meanwhile: list[Touch]) -> Clue | None:
+        """To rearrange one's own slots is neither."""
         seats, reaches = self._finder.seats(touch.arm), self._reaches_with(touch)
         own = seats[touch.spot.seat or 0] < costs.FIDGET
+        others = [each for each in meanwhile if _by_one_player(each, touch)]
         second = self._second_slot(touch, others, reaches)
         apart = second is not None and second.seat != touch.spot.seat
         nothing = self._cost_of_nothing(touch, reaches, own=own)
@@ -84,15 +83,18 @@ class Handlings:
             targets = _target(touch.spot), _target(second)
             moves.append((0.0 if others or apart else costs.HINT, _SWAP, targets))
             nothing = costs.PHANTOM_LIFT if others and apart else max(nothing, costs.FIDGET)
-            nothing *= {*targets} not in swapped  # or else they were put back
         rearranged = any(each.lifted for each in others) or (second and not (others or moves))
         if not (rearranged or (own and self._was_a_feint(touch, reaches)) or _was_brief(touch)):
-            moves.append((len(moves) * costs.HINT * (1.5 if others else 0.5), _LOOK, (_target(touch.spot),)))
-        if not (second or own):  # half of a swap, most likely for a card of their own
+            unexplained = costs.FIDGET if others else costs.HINT / 2  # if the other slot was only knocked
+            moves.append((len(moves) * unexplained, _LOOK, (_target(touch.spot),)))
+        # An arm that crosses the table is often lost on the way, and seems to be two.
+        if not apart and (far := next((each for each in meanwhile if _is_within(each, touch)), None)):
+            moves.append((costs.HINT, _SWAP, (_target(touch.spot), _target(far.spot))))
+        elif not (second or own):  # half of a swap, most likely for a card of their own
             mover = min(seats, key=seats.__getitem__)
             moves.append((costs.MISSED_EXCHANGE, _SWAP, (_target(touch.spot), Target(mover, UNSEEN_SLOT))))
         ways = [
-            Way(cost + by_arm, verb, seat, None, targets)
+            Way(cost + min(by_arm, costs.ANOTHERS_SLOT), verb, seat, None, targets)
             for cost, transfer, targets in moves
             if (verb := self._finder.verbs.get((transfer,)))
             for seat, by_arm in seats.items()
@@ -141,6 +143,19 @@ def _meanwhile(touch: Touch, touches: list[Touch]) -> list[Touch]:
     near = between(touches, touch.time - CARRYING_S, touch.time + CARRYING_S)
     under_the_hand = [each for each in near if same_visit(each.arm, touch.arm)]
     return [] if any(each.lifted and each.came_back for each in under_the_hand) else under_the_hand
+
+
+def _as_put_back(clue: Clue, swaps: dict[frozenset[Target], int]) -> Clue:
+    """The same two slots are seldom swapped twice, unless the first swap was a foul."""
+    slots = next((frozenset(way.targets) for way in clue.ways if len(way.targets) > 1), None)
+    first = swaps.setdefault(slots, clue.key) if slots else clue.key
+    return clue if first == clue.key else replace(clue, nothing=costs.FIDGET, reverses=frozenset([first]))
+
+
+def _is_within(inner: Touch, outer: Touch) -> bool:
+    """Whether a card of another hand was changed, too quickly for a look, while this one was away."""
+    away = outer.lifted and outer.time + AT_ONCE_S < inner.time and inner.refilled < outer.refilled
+    return away and inner.spot.seat != outer.spot.seat and inner.refilled - inner.time < ONE_MOVEMENT_S
 
 
 def _by_one_player(one: Touch, other: Touch) -> bool:

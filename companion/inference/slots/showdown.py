@@ -1,12 +1,23 @@
 """Faces among the slots: a hand that is shown, or one card that is exposed and turned back."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator
 
 from companion.inference import costs
 from companion.inference.clues import Clue, Way
-from companion.inference.faces import BEARING_S, ONE_MOVEMENT_S, ClueFinder, Landing, between, landing_clue
+from companion.inference.faces import (
+    AT_ONCE_S,
+    BEARING_S,
+    ONE_MOVEMENT_S,
+    ClueFinder,
+    Landing,
+    between,
+    landing_clue,
+)
 from companion.inference.slots.layout import Spot
 from companion.inference.slots.places import CARRYING_S, Places
+from companion.rules.events import SLOTS
 from companion.rules.game import Transfer
 
 SHOWDOWN_S = 30.0  # a face with no other in the slots for so long was not shown with its hand
@@ -15,6 +26,7 @@ SHOWDOWN_S = 30.0  # a face with no other in the slots for so long was not shown
 class Showdown:
     def __init__(self, finder: ClueFinder, places: Places) -> None:
         self._finder, self._places = finder, places
+        self._empty_keys: dict[int, int] = defaultdict(lambda: next(finder.keys))  # of each seat's clue
 
     def find(self, since: float) -> Iterator[Clue]:
         hands: dict[int, dict[Spot, Landing]] = {}
@@ -32,11 +44,20 @@ class Showdown:
                 way = Way(0.0, expose, spot.seat, spot.name)
                 yield landing_clue(landing, [way], self._cost_of_no_exposure(landing, spot))
         sizes = self._places.sizes() if hands else {}
-        for seat, hand in hands.items():
-            if clue := self._shown(
-                seat, hand, sizes.get(seat), alone=all(len(each) == 1 for each in hands.values())
-            ):
-                yield clue
+        alone = all(len(each) == 1 for each in hands.values())
+        shown = [c for seat in hands if (c := self._shown(seat, hands[seat], sizes[seat], alone=alone))]
+        yield from shown
+        for seat, size in sizes.items() if shown else ():
+            if seat not in hands and size != 0 and self._was_played_out(seat):
+                way, time = shown[0].ways[0]._replace(seat=seat, unseen=0), max(c.time for c in shown)
+                yield Clue(self._empty_keys[seat], time + AT_ONCE_S, (way,), costs.PHANTOM_LIFT)
+
+    def _was_played_out(self, seat: int) -> bool:
+        """Whatever its count says. The last card went alone, as one was thrown: it was not just picked up."""
+        bared = sorted(spot.bare_since for spot in self._places.spots if spot.seat == seat)
+        if len(bared) < len(SLOTS) or not bared[-2] + AT_ONCE_S < bared[-1] < math.inf:
+            return False
+        return any(each.time < bared[-1] + CARRYING_S for each in self._places.thrown(bared[-1] - CARRYING_S))
 
     def _cost_of_no_exposure(self, landing: Landing, spot: Spot) -> float:
         """One that soon lands again was only on its way to the pile."""

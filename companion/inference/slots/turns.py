@@ -19,6 +19,7 @@ from companion.inference.faces import (
     landing_clue,
     same_visit,
 )
+from companion.inference.hypotheses import SNAP
 from companion.inference.seating import Seating
 from companion.inference.slots.handlings import Handlings
 from companion.inference.slots.layout import BESIDE_MM
@@ -30,7 +31,6 @@ from companion.rules.game import Transfer
 from companion.rules.state import State
 
 _DISCARD = Transfer("hand", "pile", face_up=True)
-_SNAP = Transfer("slot", "pile", face_up=True)
 _REFILL = Transfer("hand", "slot")
 
 
@@ -126,7 +126,7 @@ class SlotClues(ClueFinder):
         return [touch for touch in touches if touch not in own]
 
     def _thrown(self, landing: Landing, sources: dict[int, Touch]) -> Clue:
-        ways, nothing = [], self.cost_of_phantom(landing)
+        ways, nothing = [], self.cost_of_phantom(landing, singly=True)
         if not landing.twin:  # a missed snap leaves no gap, and may only now have come to light
             nothing = min(nothing, costs.MISSED_FACE + costs.COMES_TO_LIGHT)
         if turn_up := self.verbs.get((Transfer("deck", "pile", face_up=True),)):
@@ -134,7 +134,7 @@ class SlotClues(ClueFinder):
             ways.append(Way(costs.HINT * bool(sources) if first else costs.MISSED_FACE, turn_up))
         if landing.found:
             return landing_clue(landing, ways, costs.HINT)
-        discard, snap = self.verbs.get((_DISCARD,)), self.verbs.get((_SNAP,))
+        discard, snap = self.verbs.get((_DISCARD,)), self.verbs.get((SNAP,))
         # An arm that shifts a back on its way here has made an exchange, whoever's that slot seemed to be.
         shifts = (t for t in sources.values() if not t.lifted and same_visit(t.arm, landing.arm))
         shifted = next(shifts, None)
@@ -144,7 +144,7 @@ class SlotClues(ClueFinder):
             cost = min(by_arm, costs.MISSED_LIFT) if touch and touch.lifted else by_arm
             ways += [Way(cost + from_hand, discard, seat)] if discard else []
             ways += [Way(cost + snapped, snap, seat, slot)] if snap else []
-            if verb := self.verbs.get((_SNAP, _REFILL)):
+            if verb := self.verbs.get((SNAP, _REFILL)):
                 ways.append(Way(cost + exchanged, verb, seat, slot))
             for owner, theirs in sources.items():
                 if snap and owner != seat and same_visit(theirs.arm, landing.arm):
@@ -153,9 +153,8 @@ class SlotClues(ClueFinder):
         brought = any(touch.lifted and same_visit(touch.arm, landing.arm) for touch in sources.values())
         least, by_chance = min(way.cost for way in ways), costs.FIDGET * brought
         ways = [way for way in ways if way.cost < least + costs.ACCIDENT]
-        nothing = min(nothing, costs.DOUBTFUL_FACE) if self.brought_with(landing) else nothing + by_chance
-        clue = landing_clue(landing, ways, nothing)
-        return replace(clue, late=self.cost_of_lateness(landing) + by_chance)
+        clue = landing_clue(landing, ways, nothing + by_chance * (not self.brought_with(landing)))
+        return replace(clue, late=self.cost_of_lateness(landing) + by_chance, stacked=True)
 
     def _origin(self, landing: Landing, seat: int, touch: Touch | None) -> tuple[float, float, float, Slot]:
         """The costs of its coming from the hand, a slot that is filled again, and one left empty."""
@@ -184,7 +183,7 @@ class SlotClues(ClueFinder):
 
     def _unseen_snap(self, touch: Touch) -> Clue | None:
         """A back was carried to the pile and its slot stays bare, but no face was seen to land."""
-        time, places, snap = touch.time, self._places, self.verbs.get((_SNAP,))
+        time, places, snap = touch.time, self._places, self.verbs.get((SNAP,))
         if not (snap and places.pile) or touch.came_back or self.waits(time, LOOKING_S):
             return None
         stops = (reach.pause for reach in between(places.reaches, time, time + CARRYING_S))
