@@ -39,7 +39,7 @@ from companion.umpire.reconciler import ReadAgain
 from companion.vision.people import PeopleFinder
 from companion.vision.recogniser import Recogniser
 
-FIRST_SEED = 420_000
+FIRST_SEED = 430_000
 FIRST_NOISY_SEED = 770_000  # move it on once faults have been traced in these rounds
 HOUSE_SEED = 421_000
 HOUSES = {"kazhuta": (8, ("packs=2",)), "dutch": (4, ("cabo-powers", "totals"))}  # players and options

@@ -24,6 +24,7 @@ AFTER_THE_END = 2.5  # a card is shown or thrown in
 HASTY_DEAL = 4.0  # a new round, with no rest in which to deal it
 ABANDONED = 7.0  # a round is left unfinished
 STOPPED = 5.0  # an unfinished round stands still
+ANOTHERS_PLACE = 3.0  # a pair is laid in front of someone else
 DAWDLING = 0.25  # for each second, and each card of anyone else, between two cards of a pair
 
 # What the camera misses

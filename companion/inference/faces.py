@@ -234,8 +234,8 @@ class ClueFinder(ABC):
         verb = self.verbs.get((transfer,))
         return [Way(cost + each, verb, seat) for seat, each in seats.items()] if verb else []
 
-    def cost_of_phantom(self, landing: Landing, *, singly: bool = False) -> float:
-        """That a face was made up, or had been there before. Where cards come `singly`, an arm brings one."""
+    def cost_of_phantom(self, landing: Landing, doubts: int = 0) -> float:
+        """That a face was made up, or had been there before. A layout may have `doubts` of its own."""
         seen, lift, twin = landing.card.reading, landing.lift, landing.twin
         if twin and (twin.lay_at(landing.time) or self.was_put_back(twin, landing)):
             old = landing.time - twin.time > BEARING_S and twin.lay_at(landing.time)
@@ -254,8 +254,7 @@ class ClueFinder(ABC):
         fleeting = lift is not None and (lift.time - landing.time < ONE_MOVEMENT_S or not lift.arm)
         carried = bool(twin and twin.lift and same_visit(twin.lift.arm, landing.arm))  # so maybe still held
         let_go = lift is not None and not same_visit(lift.arm, landing.arm)
-        doubts = (not (seen and seen.sure)) + (not landing.arm) + fleeting + (carried and not let_go)
-        doubts += singly and bool(self.brought_with(landing))
+        doubts += (not (seen and seen.sure)) + (not landing.arm) + fleeting + (carried and not let_go)
         return costs.DOUBTFUL_FACE / doubts if doubts else costs.PHANTOM_FACE
 
     def cost_of_lateness(self, landing: Landing) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from itertools import combinations
+from statistics import fmean
 
 from companion.cards import DECK, Card, Rank
 from companion.frames import Recognition
@@ -27,7 +28,7 @@ from companion.rules.state import State
 
 TOGETHER_S = 3.5  # two cards laid further apart than this were not offered as a pair
 LONGEST_S = 20.0  # between two cards that match, if both were seen to land
-MIDDLE_MM = 1.5 * CARD_LENGTH  # a card further out lies in front of someone
+HEAP_MM = 1.25 * CARD_LENGTH  # a card further from the middle lies in front of someone
 SAME_PLACE_MM = 10.0
 FAN = 3
 DEDUCED = 0.8  # the chance of a card that is known only as the last of its rank
@@ -78,10 +79,10 @@ class PairClues(ClueFinder):
 
     def _is_held(self, card: Landing) -> bool:
         """Several cards that show at once near a player are their hand, unless they are all pairs."""
-        if math.hypot(*card.place) < MIDDLE_MM:
+        if math.hypot(*card.place) < HEAP_MM:
             return False
         near = between(self.landings, card.time - AT_ONCE_S, card.time + AT_ONCE_S)
-        ranks = [_rank(other) for other in near if math.dist(other.place, card.place) < CARD_LENGTH]
+        ranks = [_rank(o) for o in near if math.dist(o.place, card.place) < CARD_LENGTH and not o.twin]
         return len(ranks) >= FAN and 4 * sum(ranks.count(rank) > 1 for rank in ranks if rank) <= 3 * len(
             ranks
         )
@@ -113,7 +114,8 @@ class PairClues(ClueFinder):
 
     def _of_a_pair(self, first: Landing, second: Landing) -> float:
         """A card that was not seen to land may have lain there for any time, and been pushed anywhere."""
-        gone = _was_taken_back(first) and not first.lay_at(second.time)
+        stale = bool(second.arm) and second.time - first.time > BEARING_S
+        gone = (stale or _was_taken_back(first)) and not first.lay_at(second.time)
         if gone or first.face.card == second.face.card:
             return math.inf
         again = costs.SEEN_AGAIN * len(self._again.intersection((first, second)))
@@ -156,12 +158,15 @@ class PairClues(ClueFinder):
         return paired or not (twin.lift and twin.lift.arm) or self.was_put_back(twin, card)
 
     def _by(self, card: Landing) -> SeatCosts:
-        """The arm, and then where the card lies."""
-        seats = self.seats(card.arm)
-        if math.hypot(*card.place) < MIDDLE_MM:
+        """The arm, and where the card lies, unless that is on one heap with the rest."""
+        seats, earlier = self.seats(card.arm), between(self.landings, -math.inf, card.time)[-len(DECK) :]
+        # Until there are some, the middle of the picture stands for the middle of the cards.
+        places = [(0.0, 0.0)] * len(self.seated) + [each.place for each in earlier]
+        middle = fmean(x for x, _ in places), fmean(y for _, y in places)
+        if math.dist(card.place, middle) < HEAP_MM:
             return seats
         nearest = self.seating.nearest_first(card.place, self.seated)[0]
-        return {seat: cost + costs.HINT * (seat != nearest) for seat, cost in seats.items()}
+        return {seat: cost + costs.ANOTHERS_PLACE * (seat != nearest) for seat, cost in seats.items()}
 
     def _by_both(self, first: Landing, second: Landing) -> SeatCosts:
         one, other = self._by(first), self._by(second)

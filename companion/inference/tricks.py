@@ -118,13 +118,13 @@ class TrickClues(ClueFinder):
     def _played(self, landing: Landing) -> Clue | None:
         """A face that lies far out is written only once it has stayed, as it may be in someone's hand."""
         astray = min(max(self._outwards[landing.key] - TRICK_MM, 0.0) / (CARD_WIDTH / 3), costs.WRONG_ARM)
-        nothing, twin = self.cost_of_phantom(landing, singly=True), landing.twin
+        by_its_arm, twin = self.brought_with(landing), landing.twin
+        nothing = self.cost_of_phantom(landing, doubts=bool(by_its_arm) + bool(astray))
         if astray:
             just_swept = twin and twin.lift and -AT_ONCE_S < landing.time - twin.lift.time < SWEEP_S
-            fanned = len(self.brought_with(landing)) + 1 >= FAN
-            if just_swept or fanned or self.waits(landing.time, ONE_MOVEMENT_S * 2):
+            if just_swept or len(by_its_arm) + 1 >= FAN or self.waits(landing.time, ONE_MOVEMENT_S * 2):
                 return None
-            nothing = min(nothing, costs.SEEN_AGAIN if twin else costs.DOUBTFUL_FACE)
+            nothing = min(nothing, costs.SEEN_AGAIN if twin else math.inf)
         ways = self.ways(_PLAY, self.players_of(landing), astray)
         late = math.inf if astray else self.cost_of_lateness(landing)
         return replace(landing_clue(landing, ways, nothing), late=late)

@@ -227,7 +227,10 @@ class Table:
         """A card that shows only one corner must be under another, and a misread corner is that one's own."""
         seen = track.seen
         inside = self.scene.contains(seen.quad.scaled(EDGE))
-        if not (seen.indices and inside) and not self._sight.is_flat(seen):
+        # One that sticks out from under another may be outlined badly, and is as flat as that is.
+        tops = (each.seen for each in self._candidates.tracks if each.free and each.seen.whole and track.sure)
+        top = next((each for each in tops if each.outlined and seen.quad.overlap(each.quad) > 1 / 2), seen)
+        if not (seen.indices and inside) and not self._sight.is_flat(seen if seen.whole else top):
             return False
         lately = (old for old in self._lying.tracks if abs(old.time - track.time) < RESTED_S)
         own = [index for index in seen.indices if track.is_named(index.reading)]

@@ -232,7 +232,9 @@ class Questions:
         deal, match = self._deal, self._policy.match
         all_shown = all(seat.shown is not None for seat in match.view().seats)
         ending = deal.fold.closing or (deal.moves[-1] if all_shown else None)
-        if not ending or match.result.finished or deal.has("score") or (deal.barely_begun and not all_shown):
+        if match.result.finished:
+            ending = self._unsure_loss()
+        if not ending or deal.has("score") or (deal.barely_begun and not all_shown):
             return None
         if any(Mark.NO_RESULT in marks for marks in deal.journal.marks.values()):
             return None
@@ -241,6 +243,12 @@ class Questions:
         else:
             text = tr("Who lost this round?") if self._game.fewest_wins else tr("Who won this round?")
         return QuestionView(self._policy.event_view(ending), "result", text, self._anyone())
+
+    def _unsure_loss(self) -> LoggedEvent | None:
+        """The last move, if its player lost by it and the camera may have the wrong player."""
+        deal, losers = self._deal, self._policy.match.result.losers
+        last = deal.moves[-1] if deal.moves and not deal.has("result") else None
+        return last if last and not last.event.seat_sure and last.event.seat in losers else None
 
     def _anyone(self) -> tuple[str, ...]:
         return (*(self._match.names[seat] for seat in self._match.round.seated), tr("Nobody"))

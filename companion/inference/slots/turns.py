@@ -126,7 +126,8 @@ class SlotClues(ClueFinder):
         return [touch for touch in touches if touch not in own]
 
     def _thrown(self, landing: Landing, sources: dict[int, Touch]) -> Clue:
-        ways, nothing = [], self.cost_of_phantom(landing, singly=True)
+        alone = not self.brought_with(landing)
+        ways, nothing = [], self.cost_of_phantom(landing, doubts=not alone)
         if not landing.twin:  # a missed snap leaves no gap, and may only now have come to light
             nothing = min(nothing, costs.MISSED_FACE + costs.COMES_TO_LIGHT)
         if turn_up := self.verbs.get((Transfer("deck", "pile", face_up=True),)):
@@ -153,7 +154,7 @@ class SlotClues(ClueFinder):
         brought = any(touch.lifted and same_visit(touch.arm, landing.arm) for touch in sources.values())
         least, by_chance = min(way.cost for way in ways), costs.FIDGET * brought
         ways = [way for way in ways if way.cost < least + costs.ACCIDENT]
-        clue = landing_clue(landing, ways, nothing + by_chance * (not self.brought_with(landing)))
+        clue = landing_clue(landing, ways, nothing + by_chance * alone)
         return replace(clue, late=self.cost_of_lateness(landing) + by_chance, stacked=True)
 
     def _origin(self, landing: Landing, seat: int, touch: Touch | None) -> tuple[float, float, float, Slot]:
@@ -220,6 +221,8 @@ class SlotClues(ClueFinder):
             seats, took = self.seats(pause.arm), {reach.pause.took for reach in visit} - {None}
             penalties = between(self._places.penalties, time, time + CARRYING_S)
             if time < since or any(seats[touch.spot.seat or 0] < costs.HINT for touch in penalties):
+                continue
+            if not self.landings and self.waits(time, CARRYING_S):  # the first discard may be turning up
                 continue
             ways = self.ways(Transfer("deck", "hand"), seats, costs.HINT * (took == {False}))
             earlier = frozenset(each[0].key for each in visits if 0 < time - each[0].time < BEARING_S)
