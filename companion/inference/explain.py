@@ -167,7 +167,8 @@ class Explainer:
     def _reversing(self, each: Hypothesis) -> Iterator[Hypothesis]:
         clue, last = self._clue, each.last
         for charge in each.charges:
-            if charge.key[0] in clue.reverses and charge.sequel is not Sequel.PLAYED_ON:
+            undoes = not clue.vague or len(charge.move.targets) > 1  # a look cannot be put back
+            if charge.key[0] in clue.reverses and charge.sequel is not Sequel.PLAYED_ON and undoes:
                 mended = charge._replace(sequel=Sequel.PUT_RIGHT, since=clue.time)
                 charges = tuple(mended if other is charge else other for other in each.charges)
                 yield each._replace(charges=charges).paying(dict(clue.seats).get(charge.seat, 0.0))

@@ -138,7 +138,7 @@ class TrickClues(ClueFinder):
             if there and stop.time < lift.time + ONE_MOVEMENT_S and not same_visit(stop.arm, lift.arm):
                 for seat, cost in self.seats(stop.arm).items():
                     seats[seat] = min(seats[seat], cost + costs.HANDED_OVER)
-        thrown, kept = self._destination(lift, [stop for stop in stops if stop.time >= lift.time], centre)
+        thrown, kept = self._destination(lift, [stop for stop in stops if stop.time >= lift.time])
         ways = self.ways(Transfer("pile", "hand", cards=None), seats, kept)
         if verb := self.verbs.get((Transfer("pile", "waste", cards=None),)):
             ways.append(Way(thrown, verb))
@@ -151,15 +151,12 @@ class TrickClues(ClueFinder):
         clue = self.lift_clue(lift, lift.time, ways, nothing)
         return replace(clue, seats=tuple((seat, cost + back) for seat, cost in clue.seats))
 
-    def _destination(self, lift: Lift, stops: list[Halt], centre: Point) -> tuple[float, float]:
+    def _destination(self, lift: Lift, stops: list[Halt]) -> tuple[float, float]:
         """The costs of its having gone to the waste, and into a hand."""
         wastes = [place for key, place in self._wastes.items() if key < lift.key]
         known = [stop for stop in stops if any(math.dist(stop.place, w) < CARD_LENGTH for w in wastes[-3:])]
-        own = [
-            s
-            for s in stops
-            if s.put_down and same_visit(s.arm, lift.arm) and math.dist(s.place, centre) > CARD_LENGTH
-        ]
+        aside = (s for s in stops if s.put_down and math.dist(s.place, self._middle) > TRICK_MM)
+        own = [stop for stop in aside if same_visit(stop.arm, lift.arm)]
         if own:
             self._wastes[lift.key] = own[0].place
             return 0.0, costs.PHANTOM_WASTE if own[0] in known else costs.HINT

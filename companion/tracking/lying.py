@@ -2,6 +2,7 @@
 
 from bisect import insort
 from copy import copy
+from dataclasses import replace
 
 import numpy as np
 
@@ -61,6 +62,7 @@ class LyingCards:
 
     def uncover(self, track: Track, detection: Detection) -> None:
         """Opposite corners show again, so whatever lay on either has gone, however like it that was."""
+        detection = replace(detection, indices=[i for i in detection.indices if track.is_named(i.reading)])
         corners = [index.centre for index in detection.indices]
         uppers = (upper for upper in reversed(self._above(track)) if upper.seen.whole)
         over = (upper for upper in uppers if any(map(upper.quad.scaled(SQUARELY).holds, corners)))

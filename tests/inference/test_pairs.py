@@ -235,7 +235,7 @@ def test_opening_pairs_spread_just_before_their_players_first_draw_were_not_with
 def test_a_pair_that_two_arms_are_blamed_for_is_the_players_in_front_of_whom_it_lies(felt):
     felt.lay(1, "AS", 0.4 * felt.towards(2))
     felt.lay(2, "AH", 0.4 * felt.towards(2))
-    assert felt.lines == "p2? pair AS AH"
+    assert felt.lines == "p2 pair AS AH"
 
 
 def test_two_players_who_each_lose_a_card_to_the_heap_have_laid_no_false_pair(felt):
@@ -244,3 +244,27 @@ def test_two_players_who_each_lose_a_card_to_the_heap_have_laid_no_false_pair(fe
     felt.wait(5)
     felt.take(3)
     assert (felt.fouls, felt.umpire.view.match.fouls) == ([], ())
+
+
+@pytest.mark.parametrize("sure", [True, False])
+def test_the_table_is_asked_who_lost_if_the_last_card_may_be_anothers(felt, sure):
+    lay_pairs(felt, ALL_PAIRS)
+    felt.lay(2, "JD", sure=sure)
+    felt.wait(5)
+    questions = felt.umpire.view.match.questions
+    assert [question.kind for question in questions] == ([] if sure else ["result"])
+    for question in questions:
+        felt.umpire.do(commands.answer(question.event.id, question.kind, 2))
+    assert felt.match.result.losers == ((1,) if sure else (2,))
+    assert felt.umpire.view.match.questions == ()
+
+
+def test_a_card_that_went_with_the_heap_is_no_mate_for_one_that_is_laid_long_after(felt):
+    lay_pairs(felt, ALL_PAIRS)
+    felt.lay(2, "JD")
+    felt.wait(4)
+    felt.take(1)
+    felt.wait(12)
+    felt.lay(2, "JC")
+    felt.wait(5)
+    assert "p2 show JD" in felt.lines

@@ -442,7 +442,7 @@ def test_rearranging_with_a_stop_at_the_other_slot_raises_no_question(felt):
     felt.stop(arm, felt.slot_place(3, 2), seconds=0.6)
     felt.wait(0.4)
     felt.fill(arm, 3, 1)
-    assert since_opening(felt) == ""
+    assert (felt.fouls, felt.asked) == ([], [])
 
 
 @pytest.mark.parametrize(("hand", "asked"), [("AS 2S 3S 9S?", True), ("8S 9S 10S 2S?", False)])
@@ -574,3 +574,26 @@ def test_a_hand_whose_count_was_lost_is_empty_only_if_it_was_played_out(snapped)
     felt.show(1, "AS 2S 3S 4S")
     felt.show(3, "6C 7C 8C 10C")
     assert felt.match.result.winners == ((1,) if snapped else ())
+
+
+def test_a_look_that_is_due_is_its_owners_though_the_arm_seems_anothers(felt):
+    turn(felt, 2, "QH")
+    shift(felt, felt.arm(3), 2, 4)
+    assert since_opening(felt).endswith("p2? peek p2.4")
+
+
+def test_a_look_is_not_lost_because_the_arm_stopped_at_another_slot(felt):
+    turn(felt, 2, "QH")
+    lift_and_return(felt, 2, 4, stop_at=felt.slot_place(2, 2), seconds=0.4)
+    assert since_opening(felt).endswith("p2? peek p2.4")
+
+
+def test_the_dealer_is_not_reminded_while_the_first_discard_is_turned_up():
+    felt = Felt("dutch")
+    felt.deal_slots()
+    arm = felt.arm(4)
+    felt.stop(arm, DECK, took=True)
+    felt.wait(1)
+    assert felt.umpire.view.match.events == ()
+    felt.put(arm, "7H", PILE)
+    assert felt.lines == "up 7H"

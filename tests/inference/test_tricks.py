@@ -593,3 +593,16 @@ def test_no_to_a_house_rule_makes_a_foul_of_what_the_table_sets_straight(attende
     attended.wait(3)
     refuse_the_rule(attended)
     assert [(foul.kind, foul.seat) for foul in attended.umpire.view.match.fouls] == [("wrong-opener", 1)]
+
+
+def test_a_back_that_seems_to_shift_in_the_middle_is_no_waste(felt):
+    ornament = felt.put(None, None, -0.2 + 0j)
+    for lead, strike, collector in (("1 4H, 2 9H", "3 2C", 2), ("2 4D, 3 9D", "4 3C", 3)):
+        felt.play(f"{lead}, {strike}")
+        felt.wait(0.6)
+        arm = felt.arm(collector)
+        felt.lift(arm, *(card for card in felt.lying if card.face_up))
+        felt.umpire.see(Moved(felt.time + 0.2, ornament, arm, ornament.pose))
+        felt.leave(arm)
+    assert felt.lines.count("collect") == 2
+    assert felt.asked == []

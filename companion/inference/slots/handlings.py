@@ -11,6 +11,7 @@ from companion.inference.faces import (
     AT_ONCE_S,
     ONE_MOVEMENT_S,
     ClueFinder,
+    SeatCosts,
     between,
     cheapest_first,
     same_visit,
@@ -83,10 +84,11 @@ class Handlings:
             targets = _target(touch.spot), _target(second)
             moves.append((0.0 if others or apart else costs.HINT, _SWAP, targets))
             nothing = costs.PHANTOM_LIFT if others and apart else max(nothing, costs.FIDGET)
-        rearranged = any(each.lifted for each in others) or (second and not (others or moves))
+        rearranged = any(each.lifted for each in others)
         if not (rearranged or (own and self._was_a_feint(touch, reaches)) or _was_brief(touch)):
-            unexplained = costs.FIDGET if others else costs.HINT / 2  # if the other slot was only knocked
-            moves.append((len(moves) * unexplained, _LOOK, (_target(touch.spot),)))
+            # Then the other slot was only knocked, or only stopped at.
+            unexplained = costs.FIDGET * len(moves) if others else costs.HINT * bool(second)
+            moves.append((unexplained, _LOOK, (_target(touch.spot),)))
         # An arm that crosses the table is often lost on the way, and seems to be two.
         if not apart and (far := next((each for each in meanwhile if _is_within(each, touch)), None)):
             moves.append((costs.HINT, _SWAP, (_target(touch.spot), _target(far.spot))))
@@ -94,10 +96,10 @@ class Handlings:
             mover = min(seats, key=seats.__getitem__)
             moves.append((costs.MISSED_EXCHANGE, _SWAP, (_target(touch.spot), Target(mover, UNSEEN_SLOT))))
         ways = [
-            Way(cost + min(by_arm, costs.ANOTHERS_SLOT), verb, seat, None, targets)
+            Way(cost + by_whom, verb, seat, None, targets)
             for cost, transfer, targets in moves
             if (verb := self._finder.verbs.get((transfer,)))
-            for seat, by_arm in seats.items()
+            for seat, by_whom in _movers(seats, targets).items()
         ]
         clue = Clue(touch.key, touch.time, cheapest_first(ways), nothing, slack=AT_ONCE_S, vague=True)
         return clue if ways else None
@@ -143,6 +145,12 @@ def _meanwhile(touch: Touch, touches: list[Touch]) -> list[Touch]:
     near = between(touches, touch.time - CARRYING_S, touch.time + CARRYING_S)
     under_the_hand = [each for each in near if same_visit(each.arm, touch.arm)]
     return [] if any(each.lifted and each.came_back for each in under_the_hand) else under_the_hand
+
+
+def _movers(by_arm: SeatCosts, targets: tuple[Target, ...]) -> SeatCosts:
+    """An arm among the slots is often mistaken, and players mostly handle their own cards."""
+    owners = {target.seat for target in targets}
+    return {s: min(cost, costs.HINT if s in owners else costs.ANOTHERS_SLOT) for s, cost in by_arm.items()}
 
 
 def _as_put_back(clue: Clue, swaps: dict[frozenset[Target], int]) -> Clue:
