@@ -39,8 +39,8 @@ from companion.umpire.reconciler import ReadAgain
 from companion.vision.people import PeopleFinder
 from companion.vision.recogniser import Recogniser
 
-FIRST_SEED = 430_000
-FIRST_NOISY_SEED = 770_000  # move it on once faults have been traced in these rounds
+FIRST_SEED = 450_000  # move it on once the tracker has been mended on these rounds
+FIRST_NOISY_SEED = 780_000  # move it on once faults have been traced in these rounds
 HOUSE_SEED = 421_000
 HOUSES = {"kazhuta": (8, ("packs=2",)), "dutch": (4, ("cabo-powers", "totals"))}  # players and options
 FRAME_RATES = 15.0, 30.0, 15.0  # of each pair of rendered rounds in turn; 15 is a Pi 4's

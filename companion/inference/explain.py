@@ -192,7 +192,8 @@ class Explainer:
             cost += costs.LEFT_LYING * len(stale)
             charges = tuple(c._replace(sequel=Sequel.PASSED) if c in stale else c for c in charges)
         step = Step(last, (clue.key, number), clue, move, each.position, clean)
-        return Hypothesis(cost, after, step, lying, charges, each.dealt_at, each.misread)
+        taken = (*each.taken, move.targets[0].seat) if transfer == _WHOLE_HAND else each.taken
+        return Hypothesis(cost, after, step, lying, charges, each.dealt_at, each.misread, taken)
 
     def _with_empty_hands(self, each: Hypothesis) -> Hypothesis:
         """Showing no cards takes no movement."""

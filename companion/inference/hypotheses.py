@@ -136,6 +136,7 @@ class Hypothesis(NamedTuple):
     charges: tuple[Charge, ...] = ()
     dealt_at: Clue | None = None  # the first of a new round, whose deal was not seen
     misread: tuple[tuple[int, Card], ...] = ()  # each clue that it takes for another card, and that card
+    taken: tuple[int, ...] = ()  # the seats whose hands it assumes to have been taken
 
     @property
     def state(self) -> State:

@@ -52,7 +52,8 @@ class Beam:
         charges = frozenset([(c.name, c.sequel is Sequel.WAITING) for c in self.open_charges(each)])
         last = next((step.move for step in each.back() if not step.clue.vague), None)
         mover = last and (last.seat, len(last.cards))
-        alike = self._alike[each.lying[-RECENT:], mover, each.dealt_at and each.dealt_at.key, charges]
+        deal = each.dealt_at and each.dealt_at.key
+        alike = self._alike[each.lying[-RECENT:], mover, deal, each.taken, charges]
         cheaper = [other for other in alike if other.cost <= each.cost]
         if len(cheaper) >= MOST_ALIKE or any(other.state == each.state for other in cheaper):
             return False

@@ -18,6 +18,7 @@ from companion.tracking.tracks import COVERS, SHOWING, Portrait, Track
 LATELY_S = 0.6
 RESTED_S = 0.2
 _SLIDING, _SAME_CORNER = 0.03, 0.3  # card lengths
+_THUMB = 0.06  # of a card: a knee at its corner covers less
 
 
 class Candidates:
@@ -154,9 +155,11 @@ class Candidates:
         return scene.time - track.free[0] - LATELY_S * at_edge if track.free else -math.inf
 
     def _lies_though_touched(self, track: Track, lying: Sequence[Track]) -> bool:
-        """A face that keeps steady in a back's place was turned over, whoever now leans on it."""
+        """A face that keeps steady does, if it is in a back's place or nobody has a finger on it."""
+        scene = self._scene
         turned = any(not old.face_up and old.may_be(track) for old in lying)
-        return (is_steady if turned else lies_by_a_hand)(track.seen, self._scene)
+        bare = track.seen.whole and scene.under(track.quad.scaled(SQUARELY), scene.grasping).mean() < _THUMB
+        return (is_steady if turned or bare else lies_by_a_hand)(track.seen, scene)
 
     def _is_under(self, lower: Track, upper: Track) -> bool:
         """A card that another lies on is on the table too, whatever fingers are still near it."""

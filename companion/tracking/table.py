@@ -144,7 +144,9 @@ class Table:
     def _is_another(self, detection: Detection, track: Track) -> bool:
         """By their names alone."""
         settled = track.sure or (track.reading and track.seen_at == self.scene.time)
-        if not (settled and detection.sure) or track.is_named(detection.reading):
+        names = [index.reading.card for index in detection.indices if index.reading.confidence > _LIKELY]
+        read = detection.sure or (len(names) > 1 and len({*names}) == 1)
+        if not (settled and read) or track.is_named(detection.reading):
             return False
         return not (track.id and detection.may_be_misread(track.reading))
 

@@ -606,3 +606,16 @@ def test_a_back_that_seems_to_shift_in_the_middle_is_no_waste(felt):
         felt.leave(arm)
     assert felt.lines.count("collect") == 2
     assert felt.asked == []
+
+
+@pytest.mark.parametrize("taker", range(1, 7))
+def test_a_hand_that_is_taken_unseen_is_found_whichever_seat_took_it(taker):
+    felt = Felt("kazhuta", 6, "take-hand")
+    felt.play("1 AS, 2 5S, 3 9S, 4 2S, 5 3S, 6 4S")
+    felt.take(3, to_waste=True)
+    left = [seat for seat in range(1, 7) if seat != taker % 6 + 1]
+    felt.play(", ".join(f"{seat} {10 - seat}H" for seat in left))
+    felt.take(left[0], to_waste=True)
+    felt.play(", ".join(f"{seat} {10 - seat}D" for seat in left))
+    assert f"p{taker} take p{taker % 6 + 1}" in felt.lines
+    assert "?" not in felt.lines

@@ -425,3 +425,14 @@ def test_a_back_that_is_turned_over_under_an_arm_that_stays_is_seen():
     puppets.move(bottom=MIDDLE + 105j + 25)
     puppets.wait(3)
     assert [name(each.card) for each in puppets.told(Turned)] == ["QS"]
+
+
+def test_a_face_whose_corner_a_newcomers_knee_touches_is_on_the_table():
+    puppets = Puppets()
+    puppets.play("right", "2C", MIDDLE + 300)
+    puppets.reach("left", MIDDLE + 100j, "JS")
+    puppets.let_go("left")
+    puppets.move(0.2, bottom=MIDDLE + 145j - 45)
+    puppets.leave("left")
+    puppets.wait(2)
+    assert [name(laid.card) for laid in puppets.told(Laid)] == ["2C", "JS"]
