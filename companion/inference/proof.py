@@ -7,6 +7,7 @@ from itertools import takewhile
 from companion.inference import costs
 from companion.inference.clues import Clue
 from companion.inference.explain import QUICKEST_S
+from companion.inference.faces import BEARING_S
 from companion.inference.hypotheses import Charge, Hypothesis, Sequel
 
 
@@ -15,6 +16,8 @@ def is_unprovable(each: Hypothesis, charge: Charge, clues: Sequence[Clue]) -> bo
     kind = each.state.setup.game.foul_kind(charge.kind)
     if kind.refuses_move and charge.move.cards and charge.sequel is Sequel.PLAYED_ON:
         return True  # play that goes on over a card looks just as it would if that card had been fair
+    if kind.hidden and _was_seen_again(each, charge, clues):
+        return True
     of_turn = kind.reminder or (kind.hidden and _rests_on_a_turn_foul(each, charge))
     return (of_turn and not _was_set_straight(each, charge)) or _rests_on_a_guess(each, charge, clues)
 
@@ -38,6 +41,16 @@ def _rests_on_a_guess(each: Hypothesis, charge: Charge, clues: Sequence[Clue]) -
         moves.add(step.key[0])
     plain = (clue for clue in clues if clue.faces and clue.nothing >= costs.DOUBTFUL_FACE)
     return any(since < clue.time < charge.time and clue.key not in moves for clue in plain)
+
+
+def _was_seen_again(each: Hypothesis, charge: Charge, clues: Sequence[Clue]) -> bool:
+    """A card that is said to have stayed in a hand may have been played, however slight the sight of it."""
+    moves = {step.key[0] for step in each.back()}
+    cited = {clue.faces[0].card: clue.time for clue in clues if clue.key in charge.cites and clue.faces}
+    unused = (clue for clue in clues if clue.faces and not clue.faint and clue.key not in moves)
+    return any(
+        cited.get(clue.faces[0].card, math.inf) + BEARING_S < clue.time < charge.time for clue in unused
+    )
 
 
 def _rests_on_a_turn_foul(each: Hypothesis, charge: Charge) -> bool:

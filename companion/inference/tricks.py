@@ -124,7 +124,8 @@ class TrickClues(ClueFinder):
             just_swept = twin and twin.lift and -AT_ONCE_S < landing.time - twin.lift.time < SWEEP_S
             if just_swept or len(by_its_arm) + 1 >= FAN or self.waits(landing.time, ONE_MOVEMENT_S * 2):
                 return None
-            nothing = min(nothing, costs.SEEN_AGAIN if twin else math.inf)
+            if twin and any(math.dist(landing.place, waste) < TRICK_MM for waste in self._wastes.values()):
+                nothing = min(nothing, costs.SEEN_AGAIN)
         ways = self.ways(_PLAY, self.players_of(landing), astray)
         late = math.inf if astray else self.cost_of_lateness(landing)
         return replace(landing_clue(landing, ways, nothing), late=late)

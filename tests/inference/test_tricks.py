@@ -619,3 +619,28 @@ def test_a_hand_that_is_taken_unseen_is_found_whichever_seat_took_it(taker):
     felt.play(", ".join(f"{seat} {10 - seat}D" for seat in left))
     assert f"p{taker} take p{taker % 6 + 1}" in felt.lines
     assert "?" not in felt.lines
+
+
+def test_a_picked_up_card_that_is_later_led_to_one_side_is_played(felt):
+    felt.play("1 4H, 2 9H, 3 2C")
+    felt.take(2)
+    felt.wait(7)
+    felt.lay(2, "9H", -0.48 + 0j)
+    felt.wait(3)
+    assert felt.lines.endswith("p2 collect; p2 play 9H")
+
+
+@pytest.mark.parametrize("glimpsed", [False, True])
+def test_a_picked_up_card_that_was_glimpsed_since_proves_no_false_strike(felt, glimpsed):
+    felt.play("1 4H, 2 9H, 3 2C")
+    felt.take(2)
+    felt.play("2 2C, 3 5C, 4 6C, 1 QC")
+    felt.take(1, to_waste=True)
+    felt.wait(4)
+    for card in ("4H?", "9H?") if glimpsed else ():
+        felt.lift(None, felt.lay(None, card, -0.7 + 0j))
+    felt.play("1 5H, 2 3D")
+    felt.take(1)
+    felt.play("1 6H, 2 9H")
+    felt.wait(20)
+    assert bool(felt.umpire.view.match.fouls) != glimpsed
