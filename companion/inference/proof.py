@@ -16,19 +16,21 @@ def is_unprovable(each: Hypothesis, charge: Charge, clues: Sequence[Clue]) -> bo
     kind = each.state.setup.game.foul_kind(charge.kind)
     if kind.refuses_move and charge.move.cards and charge.sequel is Sequel.PLAYED_ON:
         return True  # play that goes on over a card looks just as it would if that card had been fair
-    if kind.hidden and _was_seen_again(each, charge, clues):
+    moves = {step.key[0] for step in each.back()}
+    unused = [clue for clue in clues if clue.faces and clue.time < charge.time and clue.key not in moves]
+    if kind.hidden and _was_seen_again(charge, clues, unused):
         return True
     of_turn = kind.reminder or (kind.hidden and _rests_on_a_turn_foul(each, charge))
-    return (of_turn and not _was_set_straight(each, charge)) or _rests_on_a_guess(each, charge, clues)
+    return (of_turn and not _was_set_straight(each, charge)) or _rests_on_a_guess(each, charge, unused)
 
 
-def _rests_on_a_guess(each: Hypothesis, charge: Charge, clues: Sequence[Clue]) -> bool:
+def _rests_on_a_guess(each: Hypothesis, charge: Charge, unused: Sequence[Clue]) -> bool:
     """Where one card went unseen, or was seen and makes no sense, others may have gone unseen.
 
     A hand or a trick that was assumed to be picked up may never have been.
     """
     cited, lap = set(charge.cites), len(each.state.seated) * bool(charge.cites)
-    since, moves = math.inf, set[int]()
+    since = math.inf
     for step in each.back():
         cited.discard(step.key[0])
         lap -= not cited
@@ -38,19 +40,14 @@ def _rests_on_a_guess(each: Hypothesis, charge: Charge, clues: Sequence[Clue]) -
         if not step.seen and (missed or kept or step.move.targets):
             return True
         since = step.clue.time if lap >= 0 else since
-        moves.add(step.key[0])
-    plain = (clue for clue in clues if clue.faces and clue.nothing >= costs.DOUBTFUL_FACE)
-    return any(since < clue.time < charge.time and clue.key not in moves for clue in plain)
+    return any(since < clue.time and clue.nothing >= costs.DOUBTFUL_FACE for clue in unused)
 
 
-def _was_seen_again(each: Hypothesis, charge: Charge, clues: Sequence[Clue]) -> bool:
+def _was_seen_again(charge: Charge, clues: Sequence[Clue], unused: Sequence[Clue]) -> bool:
     """A card that is said to have stayed in a hand may have been played, however slight the sight of it."""
-    moves = {step.key[0] for step in each.back()}
     cited = {clue.faces[0].card: clue.time for clue in clues if clue.key in charge.cites and clue.faces}
-    unused = (clue for clue in clues if clue.faces and not clue.faint and clue.key not in moves)
-    return any(
-        cited.get(clue.faces[0].card, math.inf) + BEARING_S < clue.time < charge.time for clue in unused
-    )
+    seen = (clue for clue in unused if not clue.faint)
+    return any(cited.get(clue.faces[0].card, math.inf) + BEARING_S < clue.time for clue in seen)
 
 
 def _rests_on_a_turn_foul(each: Hypothesis, charge: Charge) -> bool:

@@ -156,8 +156,8 @@ class TrickClues(ClueFinder):
         """The costs of its having gone to the waste, and into a hand."""
         wastes = [place for key, place in self._wastes.items() if key < lift.key]
         known = [stop for stop in stops if any(math.dist(stop.place, w) < CARD_LENGTH for w in wastes[-3:])]
-        aside = (s for s in stops if s.put_down and math.dist(s.place, self._middle) > TRICK_MM)
-        own = [stop for stop in aside if same_visit(stop.arm, lift.arm)]
+        middle, put_down = self._middle, (s for s in stops if s.put_down and same_visit(s.arm, lift.arm))
+        own = [stop for stop in put_down if math.dist(stop.place, middle) > TRICK_MM]
         if own:
             self._wastes[lift.key] = own[0].place
             return 0.0, costs.PHANTOM_WASTE if own[0] in known else costs.HINT

@@ -157,9 +157,11 @@ class Candidates:
     def _lies_though_touched(self, track: Track, lying: Sequence[Track]) -> bool:
         """A face that keeps steady does, if it is in a back's place or nobody has a finger on it."""
         scene = self._scene
+        if not is_steady(track.seen, scene):
+            return False
         turned = any(not old.face_up and old.may_be(track) for old in lying)
         bare = track.seen.whole and scene.under(track.quad.scaled(SQUARELY), scene.grasping).mean() < _THUMB
-        return (is_steady if turned or bare else lies_by_a_hand)(track.seen, scene)
+        return bool(turned or bare) or lies_by_a_hand(track.seen, scene)
 
     def _is_under(self, lower: Track, upper: Track) -> bool:
         """A card that another lies on is on the table too, whatever fingers are still near it."""

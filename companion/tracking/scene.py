@@ -56,7 +56,6 @@ class SceneModel:
         self.frame = frame
         self.shape = frame.small.shape[:2]
         self._cells = max(self.shape[1] // CELL_PX, 1), max(self.shape[0] // CELL_PX, 1)
-        self._cell_rows = np.arange(self.shape[0]) * self._cells[1] // self.shape[0]
         self._turn, self._shift = 1 + 0j, 0j  # from a place to where it is in the latest frame
         self.picture = frame.small
         self._foreground = Foreground(people, frame.small, self._cells[::-1])
@@ -206,8 +205,7 @@ class SceneModel:
         return min(edges, key=lambda edge: abs(edge - place))
 
     def pixels(self, cells: np.ndarray) -> np.ndarray:
-        wide = cv2.resize(cells.view(np.uint8), (self.shape[1], len(cells)), interpolation=cv2.INTER_NEAREST)
-        return np.asarray(wide.take(self._cell_rows, axis=0).view(bool))  # whole rows are quicker to copy
+        return cv2.resize(cells.view(np.uint8), self.shape[::-1], interpolation=cv2.INTER_NEAREST).view(bool)
 
     def under(self, quad: Quad, cells: np.ndarray) -> np.ndarray:
         """The entries of a mask that lie in the quad."""

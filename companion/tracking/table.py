@@ -126,8 +126,7 @@ class Table:
 
     def _track_of(self, detection: Detection, above: Sequence[Quad], fingers: np.ndarray) -> Track | None:
         """The one that has an index just there, or else whose print is what shows there."""
-        quad = detection.quad
-        tracks = [track for track in reversed(self._tracks) if not self._is_another(detection, track)]
+        quad, tracks = detection.quad, self._not_ruled_out(detection)
         for track in tracks:
             if any(map(track.seen.shows, detection.indices)):
                 return track
@@ -141,14 +140,19 @@ class Table:
                     return track
         return None
 
-    def _is_another(self, detection: Detection, track: Track) -> bool:
-        """By their names alone."""
-        settled = track.sure or (track.reading and track.seen_at == self.scene.time)
+    def _not_ruled_out(self, detection: Detection) -> list[Track]:
+        """The tracks that it may be by their names alone, topmost first."""
+        tracks, reading = self._tracks[::-1], detection.reading
         names = [index.reading.card for index in detection.indices if index.reading.confidence > _LIKELY]
-        read = detection.sure or (len(names) > 1 and len({*names}) == 1)
-        if not (settled and read) or track.is_named(detection.reading):
-            return False
-        return not (track.id and detection.may_be_misread(track.reading))
+        if not (detection.sure or (len(names) > 1 and len({*names}) == 1)):
+            return tracks
+
+        def is_another(track: Track) -> bool:
+            settled = track.sure or (track.reading and track.seen_at == self.scene.time)
+            misread = track.id and detection.may_be_misread(track.reading)
+            return bool(settled) and not (track.is_named(reading) or misread)
+
+        return [track for track in tracks if not is_another(track)]
 
     def _see_again(self, track: Track, detection: Detection, portrait: Portrait) -> None:
         """A candidate is known by its clearest look. A card on the table can only be read better."""
@@ -229,10 +233,7 @@ class Table:
         """A card that shows only one corner must be under another, and a misread corner is that one's own."""
         seen = track.seen
         inside = self.scene.contains(seen.quad.scaled(EDGE))
-        # One that sticks out from under another may be outlined badly, and is as flat as that is.
-        tops = (each.seen for each in self._candidates.tracks if each.free and each.seen.whole and track.sure)
-        top = next((each for each in tops if each.outlined and seen.quad.overlap(each.quad) > 1 / 2), seen)
-        if not (seen.indices and inside) and not self._sight.is_flat(seen if seen.whole else top):
+        if not (seen.indices and inside) and not self._is_flat(track):
             return False
         lately = (old for old in self._lying.tracks if abs(old.time - track.time) < RESTED_S)
         own = [index for index in seen.indices if track.is_named(index.reading)]
@@ -248,6 +249,14 @@ class Table:
         others = (each for each in self._tracks if inside or each.id or each.seen.whole)
         covered_up = self.scene.contains(seen.quad) and any(seen.quad.overlap(each.quad) for each in others)
         return bool(seen.outlined) or seen.whole or covered_up
+
+    def _is_flat(self, track: Track) -> bool:
+        """One that sticks out from under another may be outlined badly, and is as flat as that is."""
+        seen = track.seen
+        if track.sure and not seen.whole:
+            tops = (each.seen for each in self._candidates.tracks if each.free and each.seen.whole)
+            seen = next((top for top in tops if top.outlined and track.quad.overlap(top.quad) > 1 / 2), seen)
+        return self._sight.is_flat(seen)
 
     def _is_unread_card(self, track: Track) -> bool:
         """The edges of several faces can pass for one, so on a heap it must have been seen to come."""

@@ -45,7 +45,7 @@ class Showdown:
                 yield landing_clue(landing, [way], self._cost_of_no_exposure(landing, spot))
         sizes = self._places.sizes() if hands else {}
         alone = all(len(each) == 1 for each in hands.values())
-        shown = [c for seat in hands if (c := self._shown(seat, hands[seat], sizes[seat], alone=alone))]
+        shown = [c for seat in hands if (c := self._shown(seat, hands[seat], sizes.get(seat), alone=alone))]
         yield from shown
         for seat, size in sizes.items() if shown else ():
             if seat not in hands and size != 0 and self._was_played_out(seat):
