@@ -122,6 +122,12 @@ class Candidates:
     def _is_let_go(
         self, track: Track, there: bool | None, lying: Sequence[Track], *, last_look: bool
     ) -> bool:
+        if (
+            there
+            and track.refills(lying)
+            and self._scene.under(track.quad, self._scene.steady).mean() > 1 / 2
+        ):
+            return True  # even under a knee
         was_free, free_s = track.free, self._free_seconds(track, lying)
         if track.free is None or there is False:
             return False

@@ -19,6 +19,7 @@ from companion.tracking.tracks import COVERS, SHOWING, Portrait, Track
 
 _NUDGE, _HEAP = 1.0, 2.5  # card lengths
 _CARRIED_S = 5.0
+_TAKEN_UNSEEN = 1  # cards that may have been lifted off one that now shows, before they were missed
 _UNTOUCHED = 0.8  # the least likeness of a back to itself. A fine pattern shows a shift of half a pixel
 
 
@@ -30,6 +31,11 @@ class LyingCards:
         self.tracks: list[Track] = []  # lowest first
         self.reporter = Reporter(plane, arms, self.tracks, began=scene.time)
         self._carried: dict[Track, Visit | None] = {}  # those that have lately been lifted, and by whom
+
+    @property
+    def known(self) -> list[Track]:
+        """With those that have lately been lifted, where they lay."""
+        return [*self.tracks, *self._carried]
 
     def lay(self, track: Track, busy: np.ndarray, replay: tuple[bytes, ...] = ()) -> None:
         """It is a new card, or else one that lay somewhere else or the other way up."""
@@ -103,11 +109,10 @@ class LyingCards:
         for old in sorted(self.tracks, key=lambda old: abs(old.quad.centre - track.quad.centre)):
             if not old.may_be(track) or (there := stands(old)):
                 continue
-            covers = (each for each in self._above(old) if each.quad.overlap(old.quad) > COVERS)
-            if track.seen.whole and any(
-                stands(each) and each.time < track.time - LATELY_S for each in covers
-            ):
-                continue  # nothing comes out from under a card that has not stirred
+            earlier = (each for each in self._above(old) if each.time < track.time - LATELY_S)
+            covers = [stands(each) for each in earlier if each.quad.overlap(old.quad) > COVERS]
+            if track.seen.whole and (any(covers) or covers.count(None) > _TAKEN_UNSEEN):
+                continue  # nothing comes out from under cards that have not stirred
             hidden = there is None and old.is_named(track.reading) and old.quad.overlap(track.quad) < SQUARELY
             if not (hidden and self._arms.brought(track.time, track.quad)):
                 return old
@@ -169,7 +174,7 @@ class LyingCards:
 
     def _swept_with(self, heap: list[Track]) -> list[Track]:
         """The last card of a trick may be gathered up before the fingers have left it."""
-        known = [*self.tracks, *self._carried, *self._candidates.tracks]
+        known = [*self.known, *self._candidates.tracks]
         went, swept = self._last_shown(heap), []
         for track in self._candidates.dropped:
             on_heap = any(each.face_up and track.quad.overlap(each.quad) for each in heap)
@@ -190,10 +195,13 @@ class LyingCards:
             self.tracks.remove(track)
             self._scene.settle(track.quad)
             track.time = time
+        for track in self.tracks:
+            if any(each.layer > track.layer and each.quad.overlap(track.quad) > COVERS for each in heap):
+                track.uncovered_at = time
         self._carried |= dict.fromkeys(heap, self._arms.mover(time, heap[0].quad))
 
     def _last_shown(self, heap: list[Track]) -> float:
-        return max(max(track.time, track.last_shown(self._scene)) for track in heap)
+        return max(max(track.time, track.uncovered_at, track.last_shown(self._scene)) for track in heap)
 
     def _stir(self, quad: Quad) -> None:
         for track in self.tracks:

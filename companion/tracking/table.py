@@ -80,7 +80,7 @@ class Table:
         return self._reporter.collect()
 
     def finish(self) -> list[Observation]:
-        for track in self._candidates.let_go(self._lying.tracks, busy := self._busy(), last_look=True):
+        for track in self._candidates.let_go(self._lying.known, busy := self._busy(), last_look=True):
             self._lay(track, busy)
         self._arms.end_all()
         self._reporter.arms(math.inf, unsettled=())
@@ -99,7 +99,10 @@ class Table:
         new = []
         for detection in self._out_of_hand(found, box):
             if track := self._track_of(detection, above, fingers):
-                self._see_again(track, detection, Portrait.of(detection, scene, above, fingers))
+                on_top = not any(
+                    each.quad.overlap(detection.quad) > COVERS for each in found[: found.index(detection)]
+                )
+                self._see_again(track, detection, Portrait.of(detection, scene, above, fingers), on_top)
             elif _is_new(detection, above, changed, scene):
                 new.append(self._candidate(detection, Portrait.of(detection, scene, above, fingers)))
             else:
@@ -154,11 +157,12 @@ class Table:
 
         return [track for track in tracks if not is_another(track)]
 
-    def _see_again(self, track: Track, detection: Detection, portrait: Portrait) -> None:
+    def _see_again(self, track: Track, detection: Detection, portrait: Portrait, on_top: bool) -> None:
         """A candidate is known by its clearest look. A card on the table can only be read better."""
         track.seen_at, was = self.scene.time, track.reading
         if track in self._lying.tracks and detection.sure and track.is_named(detection.reading):
-            self._lying.uncover(track, detection)
+            if on_top:  # or else a card that shows more of itself may be what hides those between
+                self._lying.uncover(track, detection)
             if detection.whole and not track.portrait.is_clear(self.scene.texture):
                 track.seen, track.portrait, track.missing = detection, portrait, False
         if not track.id and detection.clarity >= track.seen.clarity:
@@ -203,7 +207,7 @@ class Table:
     def _settle(self) -> None:
         scene, busy = self.scene, self._busy()
         self._candidates.restack(self._lying.tracks)
-        for track in self._candidates.let_go(self._lying.tracks, busy):
+        for track in self._candidates.let_go(self._lying.known, busy):
             self._lay(track, busy)
         self._lying.check(busy)
         for track in self._lying.tracks:
@@ -256,7 +260,7 @@ class Table:
         if track.sure and not seen.whole:
             tops = (each.seen for each in self._candidates.tracks if each.free and each.seen.whole)
             seen = next((top for top in tops if top.outlined and track.quad.overlap(top.quad) > 1 / 2), seen)
-        return self._sight.is_flat(seen)
+        return self._sight.is_flat(seen) or track.refills(self._lying.known)
 
     def _is_unread_card(self, track: Track) -> bool:
         """The edges of several faces can pass for one, so on a heap it must have been seen to come."""

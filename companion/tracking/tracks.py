@@ -26,6 +26,7 @@ _BORDER = 0.07  # of a card's size, within which a pixel may be either its own o
 _HIDDEN_S = 0.6  # by a hand that the mask missed
 _READINGS_KEPT = 8
 _SAME_SLOT = 0.45  # card lengths
+_SAME_POSE = 0.8  # of each card's area
 
 
 class Portrait:
@@ -123,6 +124,7 @@ class Track:
     place: complex = 0j  # in millimetres, as last reported
     stirred: bool = False  # something has passed over it since it was last known to be there
     missing: bool = False  # its place has shown without it
+    uncovered_at: float = -math.inf  # it was out of sight till then, but cannot have gone sooner
     second_looks: int = 0
 
     @property
@@ -146,6 +148,11 @@ class Track:
             return self.is_named(later.reading)
         near = abs(self.quad.centre - later.quad.centre) < _SAME_SLOT * later.quad.length
         return near and (self.face_up == later.face_up or SAME_SIZE * self.quad.length > later.quad.length)
+
+    def refills(self, others: Iterable["Track"]) -> bool:
+        """Whether it is a back that lies just as one of those did, and so is as flat on the table."""
+        backs = (old.quad for old in others if not old.face_up and self.seen.whole and not self.face_up)
+        return any(min(quad.overlap(self.quad), self.quad.overlap(quad)) > _SAME_POSE for quad in backs)
 
     def read(self, detection: Detection) -> bool:
         """Whether it is the clearest look yet."""

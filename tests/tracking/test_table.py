@@ -436,3 +436,31 @@ def test_a_face_whose_corner_a_newcomers_knee_touches_is_on_the_table():
     puppets.leave("left")
     puppets.wait(2)
     assert [name(laid.card) for laid in puppets.told(Laid)] == ["2C", "JS"]
+
+
+def test_a_covered_card_leaves_with_its_cover_and_not_when_it_was_covered():
+    puppets = Puppets()
+    puppets.play("top", "3C")
+    puppets.play("top", "10H", MIDDLE + 14)
+    puppets.take("left", "3C", "10H")
+    gone = puppets.told(Removed)
+    assert {name(card) for each in gone for card in each.cards} == {"3C", "10H"}
+    assert {each.arm.side for each in gone} == {"left"}
+
+
+def test_the_twin_of_a_buried_card_takes_nothing_off_the_pile():
+    puppets = Puppets()
+    for card in ("9H", "3C", "KS", "9H 2"):
+        puppets.play("top", card, MIDDLE + 9 * (card == "9H 2"))
+    assert [card for card, _ in plays(puppets)] == ["9H", "3C", "KS", "9H"]
+    assert puppets.told(Removed, Moved) == []
+
+
+def test_a_back_that_is_put_back_is_on_the_table_though_the_hand_rests_against_it():
+    puppets = Puppets(lying=[("back", MIDDLE - 60j), ("back 2", MIDDLE + 300)])
+    puppets.take("bottom", "back")
+    puppets.reach("bottom", MIDDLE - 58j, "back")
+    puppets.let_go("bottom")
+    puppets.move(bottom=MIDDLE - 10j)
+    puppets.wait(2)
+    assert [type(each) for each in puppets.told(*CARD_NEWS)[2:]] == [Removed, Laid]
