@@ -27,6 +27,7 @@ from companion.observations import (
 )
 from companion.rules.game import Layout
 from companion.sim.noise import (
+    ON_ITS_LIKE,
     SOON_REFILLED,
     ArmSeen,
     CardSeen,
@@ -34,6 +35,7 @@ from companion.sim.noise import (
     Perception,
     Phantom,
     Timed,
+    is_face,
     kinds_of,
     place_of,
     refill_of,
@@ -57,7 +59,7 @@ def measure_rendered(noise: Noise, scene: Scene, reported: Sequence[Timed]) -> N
     end = reported[-1][0] - SAME_TIME_SECONDS
     ideal = [gesture for gesture in scene.gestures() if gesture.time < end]
     seats, left = _seat_finder(scene), _registered(_as_finally_read(reported), ideal)
-    kinds, faces = kinds_of(ideal), [gesture for gesture in ideal if _is_face(gesture)]
+    kinds, faces = kinds_of(ideal), [gesture for gesture in ideal if is_face(gesture)]
 
     def match(true: Observation, patience: float = SAME_TIME_SECONDS) -> Perception | None:
         alike = [timed for timed in left if _is_alike(true, timed[1], patience)]
@@ -74,17 +76,25 @@ def measure_rendered(noise: Noise, scene: Scene, reported: Sequence[Timed]) -> N
 
     perceptions: dict[int, Perception] = {}
     unseen: set[int] = set()  # the refills of lifts that were missed
+    never_found: set[int] = set()  # cards, whose going is then no second miss
     for index, (true, kind) in enumerate(zip(ideal, kinds, strict=True)):
         if place_of(true) is None or index in unseen:
             continue
-        found = match(true, LATE_SECONDS if kind == "refill" or _is_face(true) else SAME_TIME_SECONDS)
-        if found is None and kind in SOON_REFILLED and (later := refill_of(ideal, index)) is not None:
+        found = match(true, LATE_SECONDS if kind.startswith("refill") or is_face(true) else SAME_TIME_SECONDS)
+        if (
+            found is None
+            and kind.startswith(SOON_REFILLED)
+            and (later := refill_of(ideal, index)) is not None
+        ):
             unseen.add(later)
             shift = as_a_shift(ideal[later]) or match(ideal[later])
             found = shift and shift._replace(shifted=True)
-        elif found is None and kind.startswith("back on a back") and (shift := as_a_shift(true)):
+        elif found is None and kind.startswith(ON_ITS_LIKE) and (shift := as_a_shift(true)):
             found = shift._replace(shifted=True)
-        perceptions[index] = found or Perception(missed=True)
+        if found is None and isinstance(true, Laid):
+            never_found.add(true.card.id)
+        if found or isinstance(true, Laid | Turned | Paused) or {c.id for c in _lying(true)} - never_found:
+            perceptions[index] = found or Perception(missed=True)
     anchors = [index for index in perceptions if getattr(ideal[index], "arm", None)]
     for timed, phantom in _phantoms([each for each in left if each[1].time < end], reported):
         index = min(anchors, key=lambda index: _remoteness(ideal[index], timed[1]))
@@ -138,10 +148,10 @@ def _as_finally_read(reported: Sequence[Timed]) -> list[Timed]:
 
 def _registered(reported: Sequence[Timed], ideal: Sequence[Observation]) -> list[Timed]:
     """In the true plane. The tracker's can be centimetres out at the edge, which is no missed card."""
-    faces = [gesture for _, gesture in reported if _is_face(gesture)]
+    faces = [gesture for _, gesture in reported if is_face(gesture)]
     places = [
         (_lying(seen)[0].pose.centre, _lying(true)[0].pose.centre)
-        for true, seen in product(filter(_is_face, ideal), faces)
+        for true, seen in product(filter(is_face, ideal), faces)
         if abs(seen.time - true.time) < SAME_TIME_SECONDS and _card(_lying(seen)[0]) == _card(_lying(true)[0])
     ]
     seen_at, true_at = np.reshape(places, (-1, 2, 2)).swapaxes(0, 1)
@@ -173,10 +183,6 @@ def _lying(gesture: Observation) -> tuple[Lying, ...]:
     if isinstance(gesture, Laid | Turned | Moved):
         return (gesture.card,)
     return gesture.cards if isinstance(gesture, Removed) else ()
-
-
-def _is_face(gesture: Observation) -> bool:
-    return isinstance(gesture, Laid | Turned) and gesture.card.face_up
 
 
 def _card(lying: Lying) -> Card | None:
@@ -222,7 +228,7 @@ def _is_part_of(seen: Observation, true: Observation) -> bool:
 
 def _is_anothers(seen: Observation, true: Observation, faces: Sequence[Observation]) -> bool:
     """A missed card is neither its mate misread, nor its own next landing come to light."""
-    name = _card(_lying(seen)[0]) if _is_face(seen) else None
+    name = _card(_lying(seen)[0]) if is_face(seen) else None
     own = name in map(_card, _lying(true))
     within = min(abs(true.time - seen.time) if own else math.inf, SAME_TIME_SECONDS)
     near = (face for face in faces if abs(face.time - seen.time) < within)
@@ -230,7 +236,7 @@ def _is_anothers(seen: Observation, true: Observation, faces: Sequence[Observati
 
 
 def _misfit(true: Observation, seen: Observation) -> float:
-    other_card = _is_face(true) and _card(_lying(true)[0]) != _card(_lying(seen)[0])
+    other_card = is_face(true) and _card(_lying(true)[0]) != _card(_lying(seen)[0])
     untaken = isinstance(true, Paused) and isinstance(seen, Paused) and bool(true.took) and not seen.took
     return abs(true.time - seen.time) + _gap(true, seen) + 2 * other_card + untaken
 
@@ -257,8 +263,10 @@ def _perception(true: Observation, found: Timed, seats: _SeatFinder) -> Percepti
         perception = perception._replace(bearing=(error, arm.spread, arm.chance))
     if isinstance(seen, Paused):
         return perception._replace(took=seen.took, seconds=seen.seconds)
-    if _is_face(true) and _is_face(seen):
-        return perception._replace(card=_card_seen(_lying(seen)[0], _card(_lying(true)[0])))
+    if is_face(true) and is_face(seen):
+        read, card = (_card(_lying(each)[0]) for each in (seen, true))
+        same_rank = bool(read and card and read != card and read.rank is card.rank)
+        return perception._replace(card=_card_seen(_lying(seen)[0], card), same_rank=same_rank)
     return perception
 
 
@@ -296,7 +304,7 @@ def _phantoms(left: Sequence[Timed], reported: Sequence[Timed]) -> Iterator[tupl
                 yield timed, Phantom("landing", card.face_up, Perception(card="put back"))
             case Laid(card=card) | Turned(card=card) if gesture.time > SAME_TIME_SECONDS:
                 made_up.add(card.id)
-                others = (each for _, each in reported if _is_face(each) and each is not gesture)
+                others = (each for _, each in reported if is_face(each) and each is not gesture)
                 near = (
                     each for each in others if -LATE_SECONDS < each.time - gesture.time < SAME_TIME_SECONDS
                 )

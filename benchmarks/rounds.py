@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
+from itertools import chain, product
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,8 +40,9 @@ from companion.umpire.reconciler import ReadAgain
 from companion.vision.people import PeopleFinder
 from companion.vision.recogniser import Recogniser
 
-FIRST_SEED = 450_000  # move it on once the tracker has been mended on these rounds
-FIRST_NOISY_SEED = 780_000  # move it on once faults have been traced in these rounds
+STUDIED = 420_000, 430_000, 440_000, 450_000  # first seeds of rendered rounds on which faults were mended
+BLIND = 460_000  # it joins them once anything is mended on its rounds
+FIRST_NOISY_SEED = 790_000  # move it on once faults have been traced in these rounds
 HOUSE_SEED = 421_000
 HOUSES = {"kazhuta": (8, ("packs=2",)), "dutch": (4, ("cabo-powers", "totals"))}  # players and options
 FRAME_RATES = 15.0, 30.0, 15.0  # of each pair of rendered rounds in turn; 15 is a Pi 4's
@@ -78,7 +80,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rounds", type=int, default=1000, help="of noisy gestures, for each game")
     parser.add_argument("--ignoring", type=int, default=1000, help="the same, where every ruling is ignored")
-    parser.add_argument("--rendered", type=int, default=6, help="of each game, every other from the side")
+    parser.add_argument("--rendered", type=int, default=6, help="of each game in each batch of seeds")
     parser.add_argument(
         "--cache", type=Path, help="keeps videos and their gestures; a new tracker needs new .pickle files"
     )
@@ -106,21 +108,23 @@ def main() -> None:
 def _rendered(
     pool: Executor, games: Sequence[str], rounds: int, noises: dict[Layout, Noise], folder: Path | None
 ) -> None:
-    seeds = range(FIRST_SEED, FIRST_SEED + rounds)
-    wanted = [
-        (game, seed) for game in games for seed in (*seeds, HOUSE_SEED) if seed in seeds or game in HOUSES
-    ]
+    """One batch holds too few of the tracker's rarer errors to show their rates, so all give the noise."""
+    batches = {
+        "studied": [first + number for first in STUDIED for number in range(rounds)],
+        "blind": [BLIND + number for number in range(rounds)],
+    }
+    wanted = [*product(games, chain(*batches.values())), *((g, HOUSE_SEED) for g in games if g in HOUSES)]
     seen = {each: pool.submit(_follow_round, *each, folder) for each in wanted}
     findings, again = Findings(), partial(read_again, _recogniser())
     for game in games:
-        for side in (False, True):
+        for (batch, seeds), side in product(batches.items(), (False, True)):
             tally = Tally()
-            for seed in seeds[side::2]:
+            for seed in (seed for seed in seeds if seed % 2 == side):
                 scene, gestures = _round(game, seed), seen[game, seed].result()
                 measure_rendered(noises[scene.header.game.layout], scene, gestures)
                 findings.add_scene(scene, gestures)
                 tally.add(_try(scene, gestures, again))
-            _report(game, "rendered, side" if side else "rendered, above", tally)
+            _report(game, f"{batch}, side" if side else f"{batch}, above", tally)
         if game in HOUSES:
             _report(
                 game,
@@ -185,7 +189,7 @@ def _round(game: str, seed: int) -> Scene:
         staging = Staging(seed=seed, mess=Mess.ALL, deck=deck, fps=min(FRAME_RATES))
         return simulate(make_header(game, players, options=options, live=True), staging)
     scene = stage(game, seed, rounds=1, side=bool(seed % 2), deck=deck)
-    staging = replace(scene.setting.staging, fps=FRAME_RATES[(seed - FIRST_SEED) // 2 % len(FRAME_RATES)])
+    staging = replace(scene.setting.staging, fps=FRAME_RATES[seed % 1000 // 2 % len(FRAME_RATES)])
     return replace(scene, setting=replace(scene.setting, staging=staging))
 
 

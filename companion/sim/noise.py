@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
 from random import Random
+from statistics import median
 from typing import Literal, NamedTuple, TypeAlias
 
 from companion.cards import DECK
@@ -36,13 +37,14 @@ CardSeen: TypeAlias = Literal["right", "unsure", "unsure and wrong", "wrong", "u
 Timed: TypeAlias = tuple[float, Observation]  # with the time at which it is reported
 
 SAME_PLACE_LENGTHS = 0.4
+MIDDLE_LENGTHS = 1.7  # within which cards are nobody's
 BRIEF_SECONDS = 3.0
 AT_ONCE_SECONDS = 0.05
 SOON_REFILLED = ("back exchanged", "back lifted briefly")
+ON_ITS_LIKE = ("back on a back", "face on its twin")
 SAME_BODY_TURNS = 0.15  # an arm whose bearing is out by less was the right one, and only pointed amiss
 RUN = 8  # the usual number of measured perceptions that are replayed one after another
 SURE_MISREADS = 0.001  # of faces, besides any that were measured: too few are seen to show so rare an error
-_FACES = ("face", "face turned")
 _FIRST_PHANTOM_ID = 10**6
 
 
@@ -57,7 +59,8 @@ class Perception(NamedTuple):
     lag: float = 0.0  # seconds until it was reported
     slack: float = 0.0
     astray: complex = 0j  # mm, with the real part towards the arm's owner
-    shifted: bool = False  # a back that came, or came back, was seen only as one that had moved
+    shifted: bool = False  # a card that came, or came back, was seen only as one that had moved
+    same_rank: bool = False  # only the suit was misread
     bearing: tuple[float, float, float] | None = (
         None  # of its arm: the error in turns, the spread, the chance
     )
@@ -89,6 +92,10 @@ def place_of(gesture: Observation) -> complex | None:
     return None
 
 
+def is_face(gesture: Observation) -> bool:
+    return isinstance(gesture, Laid | Turned) and gesture.card.face_up
+
+
 def towards_owner(gesture: Observation) -> complex:
     """A unit vector."""
     arm = getattr(gesture, "arm", None)
@@ -98,8 +105,11 @@ def towards_owner(gesture: Observation) -> complex:
 def kinds_of(gestures: Sequence[Observation]) -> list[str]:
     """What is missed most is a back that is lifted and soon replaced, so that is a kind of its own."""
     kinds, laying = [_plain_kind(gesture) for gesture in gestures], _laying(gestures)
+    faces = {each.card.id: each.card.reading for each in gestures if isinstance(each, Laid)}
     for index, gesture in enumerate(gestures):
-        if isinstance(gesture, Removed) and kinds[index] == "back lifted":
+        if isinstance(gesture, Laid) and gesture.card.reading in map(faces.get, gesture.card.on[:1]):
+            kinds[index] = ON_ITS_LIKE[gesture.card.face_up]
+        elif isinstance(gesture, Removed) and kinds[index] == "back lifted":
             if (later := refill_of(gestures, index)) is not None:
                 at_once = gestures[later].time - gesture.time < AT_ONCE_SECONDS
                 if at_once or not (gesture.arm and gesture.arm.id in laying):
@@ -116,8 +126,10 @@ def _laying(gestures: Sequence[Observation]) -> set[int]:
 
 
 def _errands(gestures: Sequence[Observation]) -> Iterator[str]:
-    """An arm that lays a face or carries off a trick is followed far better than one that deals."""
+    """An arm that lays a face or carries off a trick is followed far better than one that reaches across."""
     laying, sweeping = _laying(gestures), set[int]()
+    faces = [each.card.pose.centre for each in gestures if isinstance(each, Laid) and each.card.face_up]
+    middle = complex(*map(median, zip(*faces, strict=True)))
     for gesture in gestures:
         arm = getattr(gesture, "arm", None)
         if isinstance(gesture, Removed) and arm and sum(card.face_up for card in gesture.cards) > 1:
@@ -126,8 +138,17 @@ def _errands(gestures: Sequence[Observation]) -> Iterator[str]:
         puts_down = isinstance(gesture, Laid) and not gesture.card.face_up
         if arm and arm.id in sweeping and (stops or puts_down):
             yield " after a sweep"
+        elif arm and arm.id in laying and stops:
+            yield " with a face"
         else:
-            yield " with a face" if arm and arm.id in laying and stops else ""
+            yield " from afar" if arm and not is_face(gesture) and _is_anothers(gesture, arm, middle) else ""
+
+
+def _is_anothers(gesture: Observation, arm: Arm, middle: complex) -> bool:
+    """Whether it is made out of the middle, and not before the arm's owner."""
+    place = (place_of(gesture) or middle) - middle
+    turns = abs(cmath.phase(place / (complex(*arm.body) - middle))) / math.tau
+    return abs(place) > MIDDLE_LENGTHS * CARD_LENGTH and turns > SAME_BODY_TURNS * 2 / 3
 
 
 def _plain_kind(gesture: Observation) -> str:
@@ -135,7 +156,7 @@ def _plain_kind(gesture: Observation) -> str:
         case Turned(card=card) if card.face_up:
             return "face turned"
         case Laid(card=card) | Turned(card=card):
-            return "face" if card.face_up else "back on a back" if card.on else "back"
+            return "face" if card.face_up else "back"
         case Removed(cards=cards):
             return "face lifted" if any(card.face_up for card in cards) else "back lifted"
         case Paused(on=on, took=took):
@@ -179,7 +200,7 @@ class _Spoiler:
             if arm := getattr(gesture, "arm", None):
                 self._arms = [*self._arms[-30:], arm]
             perception = self._replay(kind)
-            if kind in _FACES and self._chance.random() < self._noise.sure_misreads:
+            if is_face(gesture) and self._chance.random() < self._noise.sure_misreads:
                 perception = perception._replace(card="wrong")
             late = perception.error > BRIEF_SECONDS / 2  # it came to light afterwards, and holds up nothing
             if late and _has_gone(gestures, index, gesture.time + perception.error):
@@ -226,7 +247,7 @@ class _Spoiler:
         match gesture:
             case Laid(card=card) | Turned(card=card):
                 old = self._known.get(card.id)
-                seen = replace(self._misread(card, perception.card), id=old.id if old else card.id)
+                seen = replace(self._misread(card, perception), id=old.id if old else card.id)
                 self._known[card.id], arm = seen, self._arm(gesture.arm, perception)
                 return Turned(time, seen, arm) if old else Laid(time, seen, arm, perception.slack)
             case Moved(card=card) if card.id in self._known:
@@ -244,13 +265,13 @@ class _Spoiler:
     def _mistaken_for(
         self, card: Lying, kind: str, perception: Perception
     ) -> tuple[Lying, Perception] | None:
-        """The back that this one will be taken for: one that was lifted unseen, or that lies under it."""
+        """The card that this one will be taken for: a back that was lifted unseen, or its like beneath."""
         place = complex(*card.pose.centre)
-        if kind == "refill":
+        if kind.startswith("refill"):
             found = next((each for each in self._unnoticed[::-1] if _is_near(each[0], place)), None)
             self._unnoticed = [each for each in self._unnoticed if each is not found]
             return found
-        under = self._nearest(self._known, place, face_up=False) if perception.shifted else None
+        under = self._nearest(self._known, place, face_up=card.face_up) if perception.shifted else None
         return None if under is None else (self._known[under], perception)
 
     def _pause(self, near: Observation, perception: Perception) -> Paused | None:
@@ -282,8 +303,8 @@ class _Spoiler:
         rival = replace(true, chance=(1 - chance) / 2) if arm is not true else None
         return replace(arm, body=(body.real, body.imag), spread=spread, chance=chance, rival=rival)
 
-    def _misread(self, card: Lying, seen: CardSeen) -> Lying:
-        if card.reading is None or seen == "right":
+    def _misread(self, card: Lying, perception: Perception) -> Lying:
+        if card.reading is None or (seen := perception.card) == "right":
             return card
         if seen == "unread":
             return replace(card, reading=None)
@@ -291,6 +312,7 @@ class _Spoiler:
         if seen == "unsure":
             return replace(card, reading=Recognition(true, 0.5, sure=False))
         alike = [other for other in DECK if other != true and other.resembles(true)] or [*DECK]
+        alike = [other for other in alike if other.rank is true.rank or not perception.same_rank] or alike
         return replace(
             card,
             reading=Recognition(
@@ -323,7 +345,7 @@ class _Spoiler:
                 card = replace(card, reading=self._known[at].reading)
             elif face_up:
                 reading = Recognition(self._chance.choice(DECK), 1.0, sure=True)
-                card = self._misread(replace(card, reading=reading), perception.card)
+                card = self._misread(replace(card, reading=reading), perception)
             yield lag, Laid(time, card, arm, perception.slack)
             if (end := time + phantom.seconds) < math.inf:  # its going is put down to whoever is then about
                 then = min(true, key=lambda gesture: abs(gesture.time - end))
