@@ -1,7 +1,8 @@
 """The ways in which a hypothesis can explain one clue. Of a game it knows only what its state answers."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -21,13 +22,13 @@ from companion.inference.hypotheses import (
     Step,
     signature,
 )
-from companion.inference.replay import found_late, least_misreading, misreadings
+from companion.inference.replay import found_late, hidden_moves, least_misreading, misreadings
 from companion.rules.events import Event
 from companion.rules.game import Game, Transfer
 from companion.rules.state import Outcome, Violation, put
 
 CLEAR_SIGHT = 3.0  # a way that costs this much more than the cheapest is tried only where it is legal
-MOST_SEARCHES = 3  # for misread cards, at one clue
+MOST_SEARCHES = 3  # of the past, of each kind, at one clue
 QUICKEST_S = 0.6  # from one move to another that waits for it
 
 _UNDUE = {  # the cost of a showdown, or a last card, that comes too soon
@@ -49,7 +50,7 @@ class Explainer:
         least = min(clue.nothing, clue.late, costs.AFTER_THE_END, *(way.cost for way in clue.ways[:1]))
         self._least = 0.0 if clue.told or clue.lifts or clue.reverses else least
         self._unseen: dict[tuple[Position, Signature], Position | None] = {}
-        self._searches = 0
+        self._searches = Counter[object]()
 
     def explain(self, each: Hypothesis, *, plainly: bool = False) -> Iterator[Lead]:
         """As a legal move or `plainly` no more: else also as a foul, put right, nothing, or after a slip."""
@@ -318,9 +319,12 @@ class Explainer:
     def _against_the_rules(self, each: Hypothesis, move: Event) -> Iterator[Lead]:
         clue, outcome, due = self._clue, each.state.outcome(move), each.position.is_due(move)
         after = Position(outcome.state)
-        if not (clue.vague or (outcome.anomalies and due and not outcome.violations and self._is_sure())):
-            now = self._stepped(each, move, after)
-            yield Deferred(now.cost + least_misreading(now), partial(self._misreadings, now, outcome))
+        now, odd = self._stepped(each, move, after), outcome.anomalies and due and not outcome.violations
+        if not (clue.vague or (odd and self._is_sure())):
+            yield Deferred(now.cost + least_misreading(now), partial(self._search, misreadings, now, outcome))
+        if odd and self._game.layout == "slots" and move.seat is not None:
+            moved = now.paying(costs.MISSED_LIFT)
+            yield Deferred(moved.cost, partial(self._search, hidden_moves, moved))
         each = each.paying(self._cost_of_anomalies(each, move, outcome))
         stands = self._with_empty_hands(self._stepped(each, move, after, clean=False))
         violation = None if clue.allowed else outcome.violation
@@ -349,7 +353,8 @@ class Explainer:
 
         if violation.proof.sure or kind.refuses_move:
             goes_back = kind.refuses_move and each.position.transfer(move.verb).cards and clue.ways
-            enforced = self._enforcing(each, stands, violation, outcome)
+            only_asked = clue.vague and not (clue.told or kind.refuses_move)  # so no penalty is due yet
+            enforced = stands if only_asked else self._enforcing(each, stands, violation, outcome)
             made = charge(violation, Sequel.WAITING if goes_back and not clue.vague else Sequel.PASSED)
             yield enforced._replace(charges=(*enforced.charges, made)).paying(cost)
         if not violation.proof.sure and (due or violation.proof.unsure):
@@ -392,7 +397,7 @@ class Explainer:
             return costs.ODDITY
         return min([costs.MISREAD, *(face.doubt for face in self._clue.faces)])
 
-    def _misreadings(self, now: Hypothesis, outcome: Outcome) -> Iterator[Hypothesis]:
-        self._searches += 1
-        if self._searches <= MOST_SEARCHES:
-            yield from misreadings(now, outcome)
+    def _search(self, replay: Callable[..., Iterator[Hypothesis]], *given: object) -> Iterator[Hypothesis]:
+        self._searches[replay] += 1
+        if self._searches[replay] <= MOST_SEARCHES:
+            yield from map(self._with_empty_hands, replay(*given))

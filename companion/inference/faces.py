@@ -51,6 +51,7 @@ class Landing:
     twin: "Landing | None" = None  # the latest before it that read the same
     found: bool = False  # it lay there when watching began
     alone: bool = False  # no other face lay on the table
+    shifted: bool = False  # all that was seen is that its twin seemed to move
     again: list[int] = field(default_factory=list)  # the keys of clues that it was played once more
 
     @property
@@ -238,8 +239,8 @@ class ClueFinder(ABC):
         """That a face was made up, or had been there before. A layout may have `doubts` of its own."""
         seen, lift, twin = landing.card.reading, landing.lift, landing.twin
         if twin and (twin.lay_at(landing.time) or self.was_put_back(twin, landing)):
-            old = landing.time - twin.time > BEARING_S and twin.lay_at(landing.time)
-            if old and seen and landing.arm and self.state().pack.count(seen.card) > 1:
+            anothers = twin.lay_at(landing.time) and landing.arm and not same_visit(twin.arm, landing.arm)
+            if anothers and seen and self.state().pack.count(seen.card) > 1:
                 return costs.DOUBTFUL_FACE
             return costs.SEEN_AGAIN if landing.arm else costs.HINT
         together = between(self.landings, landing.time - AT_ONCE_S, landing.time + AT_ONCE_S)

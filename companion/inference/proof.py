@@ -16,31 +16,35 @@ def is_unprovable(each: Hypothesis, charge: Charge, clues: Sequence[Clue]) -> bo
     kind = each.state.setup.game.foul_kind(charge.kind)
     if kind.refuses_move and charge.move.cards and charge.sequel is Sequel.PLAYED_ON:
         return True  # play that goes on over a card looks just as it would if that card had been fair
-    moves = {step.key[0] for step in each.back()}
-    unused = [clue for clue in clues if clue.faces and clue.time < charge.time and clue.key not in moves]
+    used = {step.key[0] for step in each.back()}
+    unused = [clue for clue in clues if clue.faces and clue.time < charge.time and clue.key not in used]
     if kind.hidden and _was_seen_again(charge, clues, unused):
         return True
     of_turn = kind.reminder or (kind.hidden and _rests_on_a_turn_foul(each, charge))
-    return (of_turn and not _was_set_straight(each, charge)) or _rests_on_a_guess(each, charge, unused)
+    feints = {key for clue in clues if len(clue.lifts) == 1 and clue.key not in used for key in clue.lifts}
+    strange = [clue for clue in unused if clue.nothing >= costs.DOUBTFUL_FACE and clue.key not in feints]
+    return (of_turn and not _was_set_straight(each, charge)) or _rests_on_a_guess(each, charge, strange)
 
 
-def _rests_on_a_guess(each: Hypothesis, charge: Charge, unused: Sequence[Clue]) -> bool:
+def _rests_on_a_guess(each: Hypothesis, charge: Charge, strange: Sequence[Clue]) -> bool:
     """Where one card went unseen, or was seen and makes no sense, others may have gone unseen.
 
     A hand or a trick that was assumed to be picked up may never have been.
     """
     cited, lap = set(charge.cites), len(each.state.seated) * bool(charge.cites)
-    since = math.inf
+    since, hidden = math.inf, each.state.setup.game.foul_kind(charge.kind).hidden
     for step in each.back():
         cited.discard(step.key[0])
         lap -= not cited
         missed = lap >= 0 and (step.move.cards or step.move.verb == "lost-track")
         swept = step.key[0] in charge.cites and step.before.sweeps(step.move.verb)
         kept = swept and step.before.transfer(step.move.verb).target == "hand"
-        if not step.seen and (missed or kept or step.move.targets):
+        whole_hand = step.move.targets and step.before.transfer(step.move.verb).cards is None
+        taken = whole_hand and (charge.seat in step.move.seats or not hidden)
+        if not step.seen and (missed or kept or taken):
             return True
         since = step.clue.time if lap >= 0 else since
-    return any(since < clue.time and clue.nothing >= costs.DOUBTFUL_FACE for clue in unused)
+    return any(since < clue.time for clue in strange)
 
 
 def _was_seen_again(charge: Charge, clues: Sequence[Clue], unused: Sequence[Clue]) -> bool:

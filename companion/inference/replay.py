@@ -1,4 +1,4 @@
-"""Play a hypothesis again with one thing changed: a card that may have been misread, or a house rule."""
+"""Play a hypothesis again with one thing changed: a misread card, a face-down move, or a house rule."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,10 +10,13 @@ from companion.cards import Card, Suit
 from companion.inference import costs
 from companion.inference.hypotheses import Hypothesis, Position, Step
 from companion.rules.events import Event, Reading
+from companion.rules.game import Transfer
 from companion.rules.options import Options
 from companion.rules.state import Outcome
 
 MOST_MISREADINGS = 6  # cards that are doubted for one move
+_HINDSIGHT = 99  # in the key of a move that only much later play showed to have been missed
+_TAKE = Transfer("pile", "hand")
 _Replayed: TypeAlias = tuple[Step | None, Position]
 
 
@@ -72,11 +75,47 @@ def found_late(each: Hypothesis, card: Card) -> Hypothesis | None:
         shown = step.seen and (step.clue.faces or step.clue.told)
         if not shown and step.move.cards and step.move.card is None:
             move = replace(step.move, cards=(Reading(card, sure=False),))
-            replayed = _again(replace(step, clean=True), (step.previous, step.before), move)
-            for later in steps[-2::-1]:
-                replayed = replayed and _again(later, replayed, later.move)
+            replayed = _with_first([*steps[:-1], replace(step, clean=True)], move)
             return replayed and each._replace(last=replayed[0], position=replayed[1])
     return None
+
+
+def hidden_moves(now: Hypothesis) -> Iterator[Hypothesis]:
+    """The accounts where cards changed hands unseen, so that the last move's are where they should be.
+
+    Of the chances to move them between the same hands, the latest stands for all.
+    """
+    assert now.last
+    later, found = [now.last], set[frozenset[int]]()
+    for step in islice(now.back(), 1, None):
+        guessed = not step.move.cards and (step.clue.vague or not step.seen)
+        for move in step.before.legal.values():
+            if (hands := frozenset(move.seats[-2:])) in found or not _bears_on(now.last.move, move, step):
+                continue
+            instead = guessed and step.move.seat == move.seat
+            hidden = replace(step, key=step.key if instead else (step.key[0], _HINDSIGHT), clean=True)
+            steps = [*later, hidden] if instead else [*later, step, hidden]
+            if replayed := _with_first(steps, replace(move, time=step.move.time, at=step.key[0])):
+                found.add(hands)
+                yield now._replace(last=replayed[0], position=replayed[1])
+        later.append(step)
+
+
+def _bears_on(shown: Event, move: Event, step: Step) -> bool:
+    """Whether a move, made at that step, could have brought the shown cards to their hand, or taken one."""
+    transfer = step.before.transfer(move.verb)
+    if transfer != _TAKE:
+        return transfer.target == "their-slot" and transfer.cards != 1 and shown.seat in move.seats[-2:]
+    top = next((each.move for each in step.back() if each.move.cards), shown)
+    return not step.seen and move.seat == step.move.seat and top.card in [each.card for each in shown.cards]
+
+
+def _with_first(steps: Sequence[Step], move: Event) -> _Replayed | None:
+    """They are latest first. The earliest makes this move instead."""
+    replayed = _again(steps[-1], (steps[-1].previous, steps[-1].before), move)
+    for step in steps[-2::-1]:
+        replayed = replayed and _again(step, replayed, step.move)
+    return replayed
 
 
 def _lap(now: Hypothesis) -> int:
@@ -90,10 +129,7 @@ def _as_others(
     first, chances = steps[-1], dict[Suit | None, float]()
     found: dict[Suit | None, tuple[Card, _Replayed]] = {}
     for cost, card in others:
-        replayed = _again(first, (first.previous, first.before), first.move.with_card(card, place))
-        for step in steps[-2::-1]:
-            replayed = replayed and _again(step, replayed, step.move)
-        if replayed:
+        if replayed := _with_first(steps, first.move.with_card(card, place)):
             found.setdefault(card.suit, (card, replayed))
             chances[card.suit] = chances.get(card.suit, 0.0) + math.exp(-cost)
     for suit, (card, (last, position)) in found.items():

@@ -122,13 +122,23 @@ class TrickClues(ClueFinder):
         nothing = self.cost_of_phantom(landing, doubts=bool(by_its_arm) + bool(astray))
         if astray:
             just_swept = twin and twin.lift and -AT_ONCE_S < landing.time - twin.lift.time < SWEEP_S
-            if just_swept or len(by_its_arm) + 1 >= FAN or self.waits(landing.time, ONE_MOVEMENT_S * 2):
+            if (
+                (just_swept and not self._may_be_a_copy(landing))
+                or len(by_its_arm) + 1 >= FAN
+                or self.waits(landing.time, ONE_MOVEMENT_S * 2)
+            ):
                 return None
             if twin and any(math.dist(landing.place, waste) < TRICK_MM for waste in self._wastes.values()):
                 nothing = min(nothing, costs.SEEN_AGAIN)
         ways = self.ways(_PLAY, self.players_of(landing), astray)
         late = math.inf if astray else self.cost_of_lateness(landing)
         return replace(landing_clue(landing, ways, nothing), late=late)
+
+    def _may_be_a_copy(self, landing: Landing) -> bool:
+        """Of a card that someone else has just swept up."""
+        sweeper = landing.twin.lift.arm if landing.twin and landing.twin.lift else None
+        another = bool(landing.arm and sweeper) and not same_visit(landing.arm, sweeper)
+        return another and self.state().pack.count(landing.face.card) > 1
 
     def _swept(self, lift: Lift) -> Clue:
         stops = between(self._stops, lift.time - ONE_MOVEMENT_S, lift.time + SWEEP_S)

@@ -19,7 +19,7 @@ YES, NO = 0, 1
 _YES_OR_NO = (tr("Yes"), tr("No"))
 _LOWEST_AND_HIGHEST = tuple(map(Card.parse, ("AS", "KH", "KS")))  # in Dutch or in Kabloosh
 _MAY_BE_IMAGINED = ("call", "peek", "swap", "trade")  # nothing is left lying to show that they happened
-_LAPS_REMEMBERED = 2  # after which a question lapses, so that one that is ignored goes away
+LAPS_REMEMBERED = 2  # after which a question lapses, so that one that is ignored goes away
 _WRONG_HANDS = ("impossible-counts", "impossible-card")
 
 
@@ -126,7 +126,7 @@ class Questions:
     ) -> QuestionView | None:
         policy, lines = self._policy, self._deal.lines_of(unsure)
         settles = bool(lines) and all(found.event.confirmed().certain for found in lines)
-        recent = line in self._deal.moves[-_LAPS_REMEMBERED * len(self._match.round.seated) :]
+        recent = line in self._deal.moves[-LAPS_REMEMBERED * len(self._match.round.seated) :]
         if not settles or foul.reminder or not policy.may_accuse or not (recent or policy.over):
             return None
         shareable = not foul.secret and all(

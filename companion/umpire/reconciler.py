@@ -14,6 +14,7 @@ from companion.rules.game import Game, Transfer
 from companion.rules.rulings import Foul
 from companion.umpire.journal import LoggedEvent, Mark
 from companion.umpire.policy import SETTLING_S, Response, respond
+from companion.umpire.questions import LAPS_REMEMBERED
 from companion.umpire.round_log import RoundLog
 
 ReadAgain: TypeAlias = Callable[[bytes], frames.Recognition | None]
@@ -111,7 +112,7 @@ class Reconciler:
             elif response is Response.ASK and charge.sequel is not Sequel.PUT_RIGHT:
                 shaky |= set() if self._game.foul_kind(charge.kind).reminder else odds.shaky
         lines, plain = [], {}
-        for step in account.steps:
+        for place, step in enumerate(account.steps, 1):
             if (line := self._plain.get(step)) is None:
                 line = Line(step, step.clue.told if step.seen and step.clue.told else _event_of(step))
             plain[step] = line
@@ -125,7 +126,7 @@ class Reconciler:
             if step.key not in charges:
                 lines.append(line)
             elif charged := self._charged(
-                line, charges[step.key], latest=step is account.steps[-1] and now < math.inf
+                line, charges[step.key], age=len(account.steps) - place, live=now < math.inf
             ):
                 lines.append(charged)
         self._plain = plain
@@ -136,8 +137,13 @@ class Reconciler:
         stands = written is not None and (charge.seat, charge.kind) in written.line.may_accuse
         return stands and not self._game.foul_kind(charge.kind).reminder
 
-    def _charged(self, line: Line, charges: list[tuple[Charge, Response]], *, latest: bool) -> Line | None:
-        """A foul that is not announced is written so that it proves nothing, or if it went back, left out."""
+    def _charged(
+        self, line: Line, charges: list[tuple[Charge, Response]], *, age: int, live: bool
+    ) -> Line | None:
+        """A foul that is not announced is written so that it proves nothing, or if it went back, left out.
+
+        Its `age` is in moves.
+        """
         step = line.step
         told = [c for c, response in charges if response is Response.ANNOUNCE or step.clue.told]
         marks = frozenset((c.seat, _MARKS[c.sequel]) for c in told if c.sequel in _MARKS)
@@ -150,9 +156,11 @@ class Reconciler:
         open_ = charge.sequel is Sequel.WAITING or (
             charge.sequel is Sequel.PUT_RIGHT and response is Response.WAIT
         )
-        if kind.reminder and latest and open_:  # the table is only reminded whose turn it is
+        if kind.reminder and live and not age and open_:  # the table is only reminded whose turn it is
             return line._replace(may_accuse=frozenset([(charge.seat, charge.kind)]))
-        moved = self._game.moves[step.move.verb].transfers[0].cards is None or step.clue.vague
+        # A whole trick is handed over out of sight, so that is asked about until the question lapses.
+        asked = age < LAPS_REMEMBERED * len(step.before.state.seated)
+        moved = (self._game.moves[step.move.verb].transfers[0].cards is None and asked) or step.clue.vague
         undone = step.enforced and kind.refuses_move and not moved
         if undone and (
             kind.reminder or charge.sequel is not Sequel.WAITING or response is Response.KEEP_QUIET

@@ -186,8 +186,8 @@ def test_squaring_the_pile_is_no_take(felt):
     assert since_opening(felt) == ""
 
 
-def lift_and_return(felt, seat, slot, stop_at=None, seconds=0.3):
-    arm = felt.arm(seat)
+def lift_and_return(felt, seat, slot, stop_at=None, seconds=0.3, by=None):
+    arm = felt.arm(by or seat)
     felt.lift(arm, felt.slots[seat, slot])
     felt.wait(0.6)
     if stop_at is not None:

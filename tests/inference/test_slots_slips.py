@@ -576,9 +576,9 @@ def test_a_hand_whose_count_was_lost_is_empty_only_if_it_was_played_out(snapped)
     assert felt.match.result.winners == ((1,) if snapped else ())
 
 
-def test_a_look_that_is_due_is_its_owners_though_the_arm_seems_anothers(felt):
+def test_a_look_that_is_due_is_its_owners_though_the_arm_may_be_anothers(felt):
     turn(felt, 2, "QH")
-    shift(felt, felt.arm(3), 2, 4)
+    shift(felt, felt.arm(3, sure=False), 2, 4)
     assert since_opening(felt).endswith("p2? peek p2.4")
 
 
@@ -597,3 +597,85 @@ def test_the_dealer_is_not_reminded_while_the_first_discard_is_turned_up():
     assert felt.umpire.view.match.events == ()
     felt.put(arm, "7H", PILE)
     assert felt.lines == "up 7H"
+
+
+def test_a_long_reach_to_a_card_is_no_look_by_its_owner(felt):
+    turn(felt, 2, "QH")
+    arm = felt.arm(4)
+    felt.stop(arm, felt.slot_place(2, 4), seconds=1.0)
+    shift(felt, arm, 2, 4)
+    assert felt.asked == [("illegal-peek", 4)]
+
+
+def test_an_arm_that_only_brushes_anothers_card_is_not_asked_about(felt):
+    shift(felt, felt.arm(4), 2, 4)
+    assert since_opening(felt) == ""
+
+
+def test_a_look_that_was_only_asked_about_gives_no_card_to_an_empty_hand():
+    felt = begin("dutch", 3)
+    lift_and_return(felt, 2, 1, by=3)
+    for slot, text in enumerate(["5S", "5H", "5C"], 1):
+        felt.throw(3, slot, text)
+    turn(felt, 2, "6D")
+    felt.throw(3, 4, "6S")
+    felt.wait(4)
+    felt.show(1, "AS 2S 3S 4S")
+    felt.show(2, "6C 7C 8C 10C")
+    assert (felt.asked, felt.match.result.winners) == ([("illegal-peek", 3)], (2,))
+
+
+@pytest.mark.parametrize(("packs", "snapped"), [(2, True), (2, False), (1, False)])
+def test_a_card_snapped_onto_its_twin_only_seems_to_move_it(packs, snapped):
+    felt = begin("dutch", 4, f"packs={packs}")
+    top, arm = felt.lying[-1], felt.arm(3)
+    if snapped:
+        felt.lift(arm, felt.slots[3, 2])
+        felt.wait(0.4)
+    felt.umpire.see(Moved(felt.time, top, arm, top.pose))
+    felt.leave(arm)
+    assert since_opening(felt) == ("p3 snap 2 5D" if snapped else "")
+
+
+def test_a_twin_that_lands_at_once_by_another_arm_is_a_snap():
+    felt = begin("dutch", 4, "packs=2")
+    felt.lay(3, "5D", PILE)
+    assert since_opening(felt) == "p3 snap ? 5D"
+
+
+def with_a_known_card(power):
+    """The second player holds the 5♦, and the third then discards this."""
+    felt = begin("dutch", 3)
+    felt.take(2, felt.lying[-1])
+    felt.throw(2, 1, "9H", refill=True)
+    turn(felt, 3, power)
+    turn(felt, 1, "8D")
+    felt.wait(4)
+    return felt
+
+
+@pytest.mark.parametrize(
+    ("power", "third_hand", "finished"),
+    [("JH", "5D 9C 9D 9S", True), ("JH", "6D 9C 9D 9S", False), ("10H", "5D 9C 9D 9S", False)],
+)
+def test_a_known_card_in_another_hand_shows_a_swap_that_was_allowed_and_missed(power, third_hand, finished):
+    felt = with_a_known_card(power)
+    felt.show(1, "6C 7C 8C 10C")
+    felt.show(2, "AS 2S 3S 4S")
+    felt.show(3, third_hand)
+    assert felt.match.result.finished == finished
+    assert felt.fouls == []
+    assert not finished or "p3 swap p2.? p3.?" in felt.lines
+
+
+def test_a_discard_that_turns_up_in_a_hand_was_taken_unseen():
+    felt = begin("dutch", 3)
+    felt.wait(2)
+    felt.throw(2, 1, "9H", refill=True)
+    turn(felt, 3, "8D")
+    felt.wait(4)
+    felt.show(1, "6C 7C 8C 10C")
+    felt.show(2, "5D AS 2S 3S")
+    felt.show(3, "9C 9D 9S 10S")
+    assert since_opening(felt).startswith("p2 take; p2 replace 1 9H")
+    assert felt.match.result.winners == (1,)

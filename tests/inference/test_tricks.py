@@ -644,3 +644,42 @@ def test_a_picked_up_card_that_was_glimpsed_since_proves_no_false_strike(felt, g
     felt.play("1 6H, 2 9H")
     felt.wait(20)
     assert bool(felt.umpire.view.match.fouls) != glimpsed
+
+
+def test_a_wrong_pick_up_that_nobody_confirmed_gives_way_to_the_play_that_followed(felt):
+    felt.play("1 4H, 2 9H, 3 2C")
+    felt.take(4)
+    for trick in ("2 KD, 3 5D, 4 6D, 1 7D", "2 KC, 3 5C, 4 6C, 1 7C"):
+        felt.play(trick)
+        felt.take(1, to_waste=True)
+    assert "collect" not in felt.lines
+    assert [seat.cards for seat in felt.match.view().seats] == [9, 12, 9, 10]
+
+
+def test_a_stray_face_that_goes_again_by_itself_does_not_excuse_a_false_strike(felt):
+    felt.play("1 4H, 2 9H, 3 2C")
+    felt.take(2)
+    arm = felt.arm(3)
+    card = felt.put(arm, "AS", 0j)
+    felt.wait(0.4)
+    felt.lift(arm, card)
+    felt.leave(arm)
+    felt.play("2 2C, 3 5C, 4 6C, 1 QC")
+    felt.take(1, to_waste=True)
+    felt.play("1 5H, 2 3D")
+    felt.take(1)
+    felt.play("1 6H, 2 9H")
+    felt.wait(20)
+    assert [foul.kind for foul in felt.umpire.view.match.fouls] == ["false-strike"]
+
+
+@pytest.mark.parametrize(("by_the_sweeper", "played"), [(False, True), (True, False)])
+def test_the_twin_of_a_card_just_swept_may_be_played_to_one_side(by_the_sweeper, played):
+    felt = Felt("kazhuta", 4, "packs=2")
+    first = felt.play("1 AS, 2 5S, 3 9S, 4 2S")
+    sweeper = felt.arm(1)
+    felt.lift(sweeper, *first)
+    felt.wait(1.6)
+    felt.put(sweeper if by_the_sweeper else felt.arm(1), "5S", 0.39 + 0j)
+    felt.wait(4)
+    assert felt.lines.endswith("p1 play 5S") == played

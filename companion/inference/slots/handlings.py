@@ -64,10 +64,13 @@ class Handlings:
         )
         if not whole or not (verb := self._finder.verbs.get(_TRADE)):
             return None
+        signs = {each.spot.seat: costs.HINT for each in during} | dict.fromkeys(owners, 0.0)
         ways = [
-            Way(0.0 if {one, other} <= owners else costs.MISSED_LIFT, verb, one, None, (Target(other),))
-            for one, other in permutations(self._finder.seated, 2)
-            if owner in (one, other)
+            Way(
+                sum(signs.get(seat, costs.MISSED_LIFT) for seat in two), verb, two[0], None, (Target(two[1]),)
+            )
+            for two in permutations(self._finder.seated, 2)
+            if owner in two
         ]
         return Clue(touch.key, touch.time, cheapest_first(ways), costs.FIDGET, slack=ONE_MOVEMENT_S)
 
@@ -80,19 +83,18 @@ class Handlings:
         apart = second is not None and second.seat != touch.spot.seat
         nothing = self._cost_of_nothing(touch, reaches, own=own)
         moves: list[tuple[float, Transfer, tuple[Target, ...]]] = []
-        if second and (apart or not own):
-            targets = _target(touch.spot), _target(second)
-            moves.append((0.0 if others or apart else costs.HINT, _SWAP, targets))
+        if second and (apart or (others and not own)):
+            moves.append((0.0, _SWAP, (_target(touch.spot), _target(second))))
             nothing = costs.PHANTOM_LIFT if others and apart else max(nothing, costs.FIDGET)
         rearranged = any(each.lifted for each in others)
         if not (rearranged or (own and self._was_a_feint(touch, reaches)) or _was_brief(touch)):
             # Then the other slot was only knocked, or only stopped at.
-            unexplained = costs.FIDGET * len(moves) if others else costs.HINT * bool(second)
+            unexplained = costs.FIDGET * len(moves) if others else costs.HINT * apart
             moves.append((unexplained, _LOOK, (_target(touch.spot),)))
         # An arm that crosses the table is often lost on the way, and seems to be two.
         if not apart and (far := next((each for each in meanwhile if _is_within(each, touch)), None)):
             moves.append((costs.HINT, _SWAP, (_target(touch.spot), _target(far.spot))))
-        elif not (second or own):  # half of a swap, most likely for a card of their own
+        elif not (apart or others or own):  # half of a swap, most likely for a card of their own
             mover = min(seats, key=seats.__getitem__)
             moves.append((costs.MISSED_EXCHANGE, _SWAP, (_target(touch.spot), Target(mover, UNSEEN_SLOT))))
         ways = [
@@ -114,13 +116,11 @@ class Handlings:
         return min(elsewhere, key=lambda spot: spot.seat == touch.spot.seat, default=None)
 
     def _cost_of_nothing(self, touch: Touch, reaches: list[Reach], *, own: bool) -> float:
-        stays = (reach.pause for reach in reaches if reach.pause.seconds > GLANCE_S)
-        looked = any(math.dist(pause.place, touch.spot.place) < CARD_WIDTH for pause in stays)
-        if not (touch.lifted or looked):
-            return costs.HINT
+        stops = [r.pause for r in reaches if math.dist(r.pause.place, touch.spot.place) < CARD_WIDTH]
+        looked = any(s.seconds > GLANCE_S or s.time - stops[0].time > GLANCE_S for s in stops)
         if own:
-            return costs.FIDGET
-        return costs.PHANTOM_LIFT if touch.lifted else costs.IDLE_SHIFT
+            return costs.FIDGET if touch.lifted or looked else costs.HINT
+        return costs.PHANTOM_LIFT if touch.lifted else costs.IDLE_SHIFT if looked else costs.FIDGET
 
     def _was_a_feint(self, touch: Touch, reaches: list[Reach]) -> bool:
         pile = self._places.pile or self._places.middle
@@ -148,9 +148,10 @@ def _meanwhile(touch: Touch, touches: list[Touch]) -> list[Touch]:
 
 
 def _movers(by_arm: SeatCosts, targets: tuple[Target, ...]) -> SeatCosts:
-    """An arm among the slots is often mistaken, and players mostly handle their own cards."""
-    owners = {target.seat for target in targets}
-    return {s: min(cost, costs.HINT if s in owners else costs.ANOTHERS_SLOT) for s, cost in by_arm.items()}
+    """A long reach is often lost on the way, and then seems to be the owner's. The reverse is rare."""
+    owners = {target.seat for target in targets if by_arm[target.seat] < costs.FIDGET}
+    most = costs.ANOTHERS_SLOT if owners else costs.WRONG_ARM
+    return {seat: min(cost, costs.HINT if seat in owners else most) for seat, cost in by_arm.items()}
 
 
 def _as_put_back(clue: Clue, swaps: dict[frozenset[Target], int]) -> Clue:

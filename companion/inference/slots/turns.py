@@ -25,7 +25,7 @@ from companion.inference.slots.handlings import Handlings
 from companion.inference.slots.layout import BESIDE_MM
 from companion.inference.slots.places import CARRYING_S, LOOKING_S, Places, Reach, Touch
 from companion.inference.slots.showdown import Showdown
-from companion.observations import CARD_WIDTH, Arm, Laid, Lying, Observation, Paused, Turned
+from companion.observations import CARD_WIDTH, Arm, Laid, Lying, Moved, Observation, Paused, Turned
 from companion.rules.events import PENALTY_SLOT, UNSEEN_SLOT, Slot, Target
 from companion.rules.game import Transfer
 from companion.rules.state import State
@@ -48,7 +48,17 @@ class SlotClues(ClueFinder):
             after_a_face = any(same_visit(each.arm, observation.arm) for each in self.landings[-2:])
             if after_a_face or math.dist(observation.place, self._places.middle) < BESIDE_MM:
                 self.changed(observation.time + BEARING_S - CARRYING_S)
+        elif isinstance(observation, Moved) and observation.arm:
+            self._land_on_twin(observation)
         super().see(observation)
+
+    def _land_on_twin(self, moved: Moved) -> None:
+        """With two packs a card is often snapped onto its twin, which then only seems to move."""
+        under = self.lying(moved.card.id)
+        pile = [each for each in self._places.thrown(-math.inf) if each.lay_at(moved.time)]
+        if under and under in pile[-2:] and self.state().pack.count(under.face.card) > 1:
+            landing = self.land(Laid(moved.time, moved.card, moved.arm, AT_ONCE_S, under.picture))
+            landing.shifted, landing.again = True, [under.key, *under.again]
 
     def pick_up(self, cards: Iterable[Lying], time: float) -> None:
         self._places.pick_up(cards := list(cards), time)
@@ -127,7 +137,7 @@ class SlotClues(ClueFinder):
 
     def _thrown(self, landing: Landing, sources: dict[int, Touch]) -> Clue:
         alone = not self.brought_with(landing)
-        ways, nothing = [], self.cost_of_phantom(landing, doubts=not alone)
+        ways, nothing = [], costs.HINT if landing.shifted else self.cost_of_phantom(landing, doubts=not alone)
         if not landing.twin:  # a missed snap leaves no gap, and may only now have come to light
             nothing = min(nothing, costs.MISSED_FACE + costs.COMES_TO_LIGHT)
         if turn_up := self.verbs.get((Transfer("deck", "pile", face_up=True),)):
@@ -155,7 +165,9 @@ class SlotClues(ClueFinder):
         least, by_chance = min(way.cost for way in ways), costs.FIDGET * brought
         ways = [way for way in ways if way.cost < least + costs.ACCIDENT]
         clue = landing_clue(landing, ways, nothing + by_chance * alone)
-        return replace(clue, late=self.cost_of_lateness(landing) + by_chance, stacked=True)
+        return replace(
+            clue, late=self.cost_of_lateness(landing) + by_chance, stacked=True, faint=landing.shifted
+        )
 
     def _origin(self, landing: Landing, seat: int, touch: Touch | None) -> tuple[float, float, float, Slot]:
         """The costs of its coming from the hand, a slot that is filled again, and one left empty."""
@@ -238,8 +250,8 @@ class SlotClues(ClueFinder):
 
     def _cost_of_no_draw(self, visit: list[Reach]) -> float:
         time, arm = visit[0].time, visit[0].pause.arm
-        if any(0 < first.time - time < CARRYING_S for first in self.landings[:1]):  # it was turned up
-            return 0.0
+        if 0 < (wait := self.landings[0].time - time if self.landings else 0.0) < CARRYING_S:
+            return max(wait - 1.5 * ONE_MOVEMENT_S, 0.0)  # the first discard is turned up without a look
         threw = any(same_visit(each.arm, arm) for each in between(self.landings, time - CARRYING_S, time))
         if threw or not any(reach.pause.seconds for reach in visit):
             return costs.SEEN_AGAIN
