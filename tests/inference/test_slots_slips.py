@@ -679,3 +679,21 @@ def test_a_discard_that_turns_up_in_a_hand_was_taken_unseen():
     felt.show(3, "9C 9D 9S 10S")
     assert since_opening(felt).startswith("p2 take; p2 replace 1 9H")
     assert felt.match.result.winners == (1,)
+
+
+def test_a_hand_that_was_shown_early_is_shown_again_after_a_swap():
+    felt = begin("dutch", 3)
+    turn(felt, 2, "JH")
+    felt.show(1, "AS 2S 3S KS")
+    arm = felt.arm(2)
+    felt.lift(arm, felt.slots[2, 1])
+    felt.wait(0.6)
+    felt.lift(arm, felt.slots[1, 4])
+    felt.fill(arm, 1, 4)
+    felt.wait(0.6)
+    felt.fill(arm, 2, 1)
+    felt.wait(4)
+    felt.turn(1, 4, "4S")
+    felt.show(2, "KS 7C 8C 10C")
+    felt.show(3, "9C 9D 9S 10S")
+    assert felt.match.result.totals[0] == 10

@@ -666,7 +666,7 @@ def test_a_stray_face_that_goes_again_by_itself_does_not_excuse_a_false_strike(f
     felt.leave(arm)
     felt.play("2 2C, 3 5C, 4 6C, 1 QC")
     felt.take(1, to_waste=True)
-    felt.play("1 KD, 2 5D, 3 6D, 4 7D")
+    felt.play("1 KD, 2 8D, 3 6D, 4 7D")
     felt.take(1, to_waste=True)
     felt.play("1 5H, 2 3D")
     felt.take(1)

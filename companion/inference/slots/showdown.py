@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from companion.inference import costs
 from companion.inference.clues import Clue, Way
@@ -97,4 +98,6 @@ class Showdown:
         nothing = costs.PHANTOM_FACE * plain + costs.FIDGET * (len(cards) - plain)
         way, faces = Way(0.0, verb, seat, unseen=min(short, backs)), tuple(card.face for card in cards)
         first = min((hand[spot] for spot in fresh), key=lambda card: card.time)
-        return Clue(first.key, first.time, (way,), nothing, faces, ONE_MOVEMENT_S)
+        # A hand that was shown early, and then swapped with, is shown again.
+        again = [b.time for a, b in pairwise(cards) if b.time - a.time > CARRYING_S]
+        return Clue(first.key, max([first.time, *again]), (way,), nothing, faces, ONE_MOVEMENT_S)
