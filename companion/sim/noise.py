@@ -138,7 +138,7 @@ def _errands(gestures: Sequence[Observation]) -> Iterator[str]:
         puts_down = isinstance(gesture, Laid) and not gesture.card.face_up
         if arm and arm.id in sweeping and (stops or puts_down):
             yield " after a sweep"
-        elif arm and arm.id in laying and stops:
+        elif arm and arm.id in laying and (stops or isinstance(gesture, Removed)):
             yield " with a face"
         else:
             yield " from afar" if arm and not is_face(gesture) and _is_anothers(gesture, arm, middle) else ""
