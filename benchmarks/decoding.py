@@ -7,7 +7,7 @@ from benchmarks.trials import stage
 from companion.sim.noise import Noise, add_noise
 from companion.umpire.umpire import Umpire
 
-ROUNDS = 10
+ROUNDS = 40  # one slip costs as much as a whole round without
 PARTS = 3
 
 

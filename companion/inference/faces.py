@@ -240,7 +240,12 @@ class ClueFinder(ABC):
         seen, lift, twin = landing.card.reading, landing.lift, landing.twin
         if twin and (twin.lay_at(landing.time) or self.was_put_back(twin, landing)):
             anothers = twin.lay_at(landing.time) and landing.arm and not same_visit(twin.arm, landing.arm)
-            if anothers and seen and self.state().pack.count(seen.card) > 1:
+            if (
+                anothers
+                and seen
+                and self.state().pack.count(seen.card) > 1
+                and not self.brought_with(landing)
+            ):
                 return costs.DOUBTFUL_FACE
             return costs.SEEN_AGAIN if landing.arm else costs.HINT
         together = between(self.landings, landing.time - AT_ONCE_S, landing.time + AT_ONCE_S)

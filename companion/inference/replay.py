@@ -88,7 +88,7 @@ def hidden_moves(now: Hypothesis) -> Iterator[Hypothesis]:
     assert now.last
     later, found = [now.last], set[frozenset[int]]()
     for step in islice(now.back(), 1, None):
-        guessed = not step.move.cards and (step.clue.vague or not step.seen)
+        guessed = not step.move.cards and ((step.clue.vague and not step.clue.told) or not step.seen)
         for move in step.before.legal.values():
             if (hands := frozenset(move.seats[-2:])) in found or not _bears_on(now.last.move, move, step):
                 continue

@@ -15,6 +15,7 @@ from companion.inference.faces import (
     ClueFinder,
     Landing,
     Lift,
+    SeatCosts,
     add_in_order,
     between,
     landing_clue,
@@ -116,23 +117,31 @@ class TrickClues(ClueFinder):
         yield from map(self._swept, between(self.lifts, since))
 
     def _played(self, landing: Landing) -> Clue | None:
-        """A face that lies far out is written only once it has stayed, as it may be in someone's hand."""
+        """A face that lies far out may be in someone's hand, so it must stay, or play must go on from it."""
         astray = min(max(self._outwards[landing.key] - TRICK_MM, 0.0) / (CARD_WIDTH / 3), costs.WRONG_ARM)
         by_its_arm, twin = self.brought_with(landing), landing.twin
         nothing = self.cost_of_phantom(landing, doubts=bool(by_its_arm) + bool(astray))
         if astray:
             just_swept = twin and twin.lift and -AT_ONCE_S < landing.time - twin.lift.time < SWEEP_S
-            if (
-                (just_swept and not self._may_be_a_copy(landing))
-                or len(by_its_arm) + 1 >= FAN
-                or self.waits(landing.time, ONE_MOVEMENT_S * 2)
-            ):
+            if (just_swept and not self._may_be_a_copy(landing)) or len(by_its_arm) + 1 >= FAN:
+                return None
+            followed = self.landings[-1].time > landing.time + AT_ONCE_S and not by_its_arm
+            if not followed and self.waits(landing.time, ONE_MOVEMENT_S * 2):
                 return None
             if twin and any(math.dist(landing.place, waste) < TRICK_MM for waste in self._wastes.values()):
                 nothing = min(nothing, costs.SEEN_AGAIN)
         ways = self.ways(_PLAY, self.players_of(landing), astray)
         late = math.inf if astray else self.cost_of_lateness(landing)
         return replace(landing_clue(landing, ways, nothing), late=late)
+
+    def players_of(self, landing: Landing) -> SeatCosts:
+        """An arm that comes in as the sweeper's leaves may be taken for it."""
+        swept = any(
+            same_visit(lift.arm, landing.arm)
+            for lift in between(self.lifts, landing.time - SWEEP_S, landing.time)
+        )
+        most = costs.FIDGET if swept else math.inf
+        return {seat: min(cost, most) for seat, cost in super().players_of(landing).items()}
 
     def _may_be_a_copy(self, landing: Landing) -> bool:
         """Of a card that someone else has just swept up."""

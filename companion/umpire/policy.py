@@ -30,18 +30,19 @@ _UNREAD = "?"
 class Response(Enum):
     WAIT = auto()
     KEEP_QUIET = auto()
+    REMIND = auto()
     ASK = auto()
     ANNOUNCE = auto()
 
 
-def respond(charge: Charge, odds: Odds, now: float, *, vague: bool, told: bool) -> Response:
+def respond(charge: Charge, odds: Odds, now: float, *, vague: bool, told: bool, of_turn: bool) -> Response:
     """What to do about a foul that the camera seems to have seen. The rules may still find its proof wanting.
 
     A `vague` move looks too much like fidgeting to be more than a question. A foul that has been `told` does
-    not wait again at each new sign of it.
+    not wait again at each new sign of it. A reminder `of_turn` names nobody, so it need not wait either.
     """
     if now < charge.since + SETTLING_S and not told:
-        return Response.WAIT
+        return Response.REMIND if of_turn and odds.share >= ASK_SHARE else Response.WAIT
     if odds.share >= ANNOUNCE_SHARE and not vague:
         return Response.ANNOUNCE
     return Response.ASK if odds.share >= ASK_SHARE or odds.contested else Response.KEEP_QUIET

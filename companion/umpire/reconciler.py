@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from companion import frames
 from companion.inference.clues import Clue, Face
 from companion.inference.decoder import Account
+from companion.inference.faces import BEARING_S
 from companion.inference.hypotheses import Charge, Sequel, Step, StepKey
 from companion.rules.events import UNREAD, UNSEEN_SLOT, Event, Reading
 from companion.rules.game import Game, Transfer
@@ -24,6 +25,11 @@ PRESSING_S = 1.0  # by which the time of a person's line may be out
 _ORDER_S = 1e-4
 _JUDGED = {Mark.UPHELD, Mark.DISMISSED, Mark.ANSWERED}  # to refuse a house rule vouches for no move
 _MARKS = {Sequel.PUT_RIGHT: Mark.PUT_RIGHT, Sequel.PLAYED_ON: Mark.PLAYED_ON}
+_REMINDED = {
+    (Sequel.WAITING, Response.REMIND),
+    (Sequel.WAITING, Response.ASK),
+    (Sequel.PUT_RIGHT, Response.REMIND),
+}
 # A blind draw has a button, and nothing says whose a missed pair was.
 _NEVER_ASSUMED = Transfer("their-hand", "hand"), Transfer("hand", "spread", face_up=True, cards=2)
 
@@ -105,12 +111,14 @@ class Reconciler:
         vague = {step.key for step in account.steps if _told_from_backs(step)} if account.charges else ()
         self.due = math.inf
         for charge, odds in account.charges:
-            response = respond(charge, odds, now, vague=charge.key in vague, told=self._was_told(charge))
+            of_turn, told = self._game.foul_kind(charge.kind).reminder, self._was_told(charge)
+            at_once = of_turn and not (charge.key in vague and _may_be_a_penalty(charge, account))
+            response = respond(charge, odds, now, vague=charge.key in vague, told=told, of_turn=at_once)
             charges.setdefault(charge.key, []).append((charge, response))
-            if response is Response.WAIT:
+            if response in (Response.WAIT, Response.REMIND):
                 self.due = min(self.due, charge.since + SETTLING_S)
             elif response is Response.ASK and charge.sequel is not Sequel.PUT_RIGHT:
-                shaky |= set() if self._game.foul_kind(charge.kind).reminder else odds.shaky
+                shaky |= set() if of_turn else odds.shaky
         lines, plain = [], {}
         for place, step in enumerate(account.steps, 1):
             if (line := self._plain.get(step)) is None:
@@ -153,9 +161,7 @@ class Reconciler:
             return line._replace(event=event, may_accuse=proved, marks=marks)
         charge, response = charges[0]
         kind = self._game.foul_kind(charge.kind)
-        open_ = charge.sequel is Sequel.WAITING or (
-            charge.sequel is Sequel.PUT_RIGHT and response is Response.WAIT
-        )
+        open_ = (charge.sequel, response) in _REMINDED
         if kind.reminder and live and not age and open_:  # the table is only reminded whose turn it is
             return line._replace(may_accuse=frozenset([(charge.seat, charge.kind)]))
         # A whole trick is handed over out of sight, so that is asked about until the question lapses.
@@ -168,7 +174,7 @@ class Reconciler:
             return None
         if step.clue.vague and response is Response.KEEP_QUIET:
             return None
-        return line._replace(waits=response is Response.WAIT)
+        return line._replace(waits=response in (Response.WAIT, Response.REMIND))
 
     def is_up_to_date(self, lines: Sequence[Line]) -> bool:
         wanted = [line for line in self._writable(lines) if not self._is_theirs(line)]
@@ -285,6 +291,12 @@ class Reconciler:
 
 def _same(one: Line, other: Line) -> bool:
     return one is other or one[1:4] == other[1:4]
+
+
+def _may_be_a_penalty(charge: Charge, account: Account) -> bool:
+    """Whether its player has just made another foul, and may be drawing a card for that."""
+    others = (other for other, _ in account.charges if other.seat == charge.seat and other is not charge)
+    return any(charge.time - other.since < BEARING_S for other in others)
 
 
 def _told_from_backs(step: Step) -> bool:

@@ -4,7 +4,9 @@ from itertools import product
 
 import pytest
 
-from companion.observations import Moved, Paused, Removed
+from companion.cards import JOKER
+from companion.frames import Recognition
+from companion.observations import Laid, Lying, Moved, Paused, Pose, Removed
 from companion.umpire import commands
 from tests.inference.felt import DECK, PILE, Felt, point
 from tests.inference.test_slots import begin, lift_and_return, show_all, since_opening
@@ -697,3 +699,21 @@ def test_a_hand_that_was_shown_early_is_shown_again_after_a_swap():
     felt.show(2, "KS 7C 8C 10C")
     felt.show(3, "9C 9D 9S 10S")
     assert felt.match.result.totals[0] == 10
+
+
+def test_the_draw_of_a_penalty_card_gets_no_reminder(felt):
+    card, arm = felt.throw(4, 3, "9C"), felt.arm(4)
+    felt.lift(arm, card)
+    felt.wait(0.4)
+    felt.fill(arm, 4, 3)
+    felt.stop(felt.arm(4), DECK, took=True)
+    felt.wait(0.8)
+    assert felt.umpire.view.match.reminder is None
+
+
+def test_a_pattern_that_passes_for_a_joker_before_the_deal_is_no_showdown():
+    felt = Felt("kabloosh", 5)
+    pattern = Lying(99, Pose((320, -70), 0.0), True, Recognition(JOKER, 0.4, sure=False))
+    felt.umpire.see(Laid(felt.time, pattern, None))
+    felt.wait(5)
+    assert felt.umpire.view.match.events == ()

@@ -685,3 +685,20 @@ def test_the_twin_of_a_card_just_swept_may_be_played_to_one_side(by_the_sweeper,
     felt.put(sweeper if by_the_sweeper else felt.arm(1), "5S", 0.39 + 0j)
     felt.wait(4)
     assert felt.lines.endswith("p1 play 5S") == played
+
+
+def test_a_card_laid_far_out_counts_as_soon_as_the_next_follows_it(felt):
+    felt.lay(1, "4H", 0.39 + 0j)
+    felt.lay(2, "9H", 0.3 + 0j)
+    assert felt.umpire.view.match.reminder is None
+    assert len(felt.umpire.view.match.events) == 7
+
+
+def test_a_lead_by_what_seems_the_sweepers_arm_is_the_leaders(felt):
+    trick, arm = felt.play("1 KH, 2 9H, 3 2H, 4 3H"), felt.arm(3)
+    felt.lift(arm, *trick)
+    felt.wait(1.4)
+    felt.put(arm, "4D", 0j)
+    felt.wait(1)
+    assert felt.umpire.view.match.reminder is None
+    assert felt.lines.endswith(("p1 play 4D", "p1? play 4D"))

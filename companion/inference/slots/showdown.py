@@ -91,7 +91,7 @@ class Showdown:
         spots = [spot for spot in self._places.spots if spot.seat == seat and spot not in hand]
         backs = sum(spot.filled_at < last < spot.bare_since + ONE_MOVEMENT_S for spot in spots)
         short = backs if size is None else max(size - len(cards), 0)
-        begun = not (alone and len(cards) == 1 and backs > 1)
+        begun = not (alone and len(cards) == 1 and max(backs, short) > 1)
         if not (verb and begun) or ((short or backs) and self._finder.waits(last, CARRYING_S)):
             return None
         plain = sum(spot.backed and hand[spot].face.reading.certain for spot in real)
