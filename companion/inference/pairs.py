@@ -65,10 +65,11 @@ class PairClues(ClueFinder):
             elif not mate and not self.waits(card.time, TOGETHER_S):
                 yield self._alone(card)
         for lift in between(self.lifts, since):
-            keys = frozenset(min(card.key, self._mates.get(card, card).key) for card in lift.cards)
+            cards = [card for card in lift.cards if _was_taken_back(card)] or lift.cards
+            keys = frozenset(min(card.key, self._mates.get(card, card).key) for card in cards)
             if len(keys) == 1:  # to take away more than a pair is only to tidy the heap
                 # On a heap, one card often seems to go when it is only pushed or covered.
-                mates = [self._mates.get(card, card).lift for card in lift.cards]
+                mates = [self._mates.get(card, card).lift for card in cards]
                 both = all(each and each.arm and abs(each.time - lift.time) < TOGETHER_S for each in mates)
                 nothing = self.cost_of_no_lift(lift) if both else 0.0
                 seats = tuple(self.seats(lift.arm).items())
@@ -212,9 +213,10 @@ class PairClues(ClueFinder):
 
 
 def _was_taken_back(card: Landing) -> bool:
-    """Soon, and not with the rest of the heap."""
+    """Soon, and not with the rest of the heap. A card beneath a pair may seem to go with it."""
     lift = card.lift
-    return bool(lift and lift.arm and len(lift.cards) <= 2 and lift.time - card.time < BEARING_S)
+    fresh = [each for each in lift.cards if lift.time - each.time < BEARING_S] if lift and lift.arm else []
+    return lift is not None and card in fresh and len(lift.cards) <= 2 * len(fresh) <= 4
 
 
 def _rank(card: Landing) -> Rank | None:

@@ -268,3 +268,12 @@ def test_a_card_that_went_with_the_heap_is_no_mate_for_one_that_is_laid_long_aft
     felt.lay(2, "JC")
     felt.wait(5)
     assert "p2 show JD" in felt.lines
+
+
+def test_a_false_pair_is_taken_back_though_an_old_card_seems_to_go_with_it(felt):
+    old = lay_at_once(felt, 2, "3S 3H")
+    felt.wait(8)
+    cards = lay_at_once(felt, 1, "AS 2H")
+    felt.wait(2)
+    felt.take(1, *cards, old[0])
+    assert felt.fouls == [("false-pair", 1)]
