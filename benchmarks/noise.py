@@ -96,7 +96,8 @@ def measure_rendered(noise: Noise, scene: Scene, reported: Sequence[Timed]) -> N
         if found or isinstance(true, Laid | Turned | Paused) or {c.id for c in _lying(true)} - never_found:
             perceptions[index] = found or Perception(missed=True)
     anchors = [index for index in perceptions if getattr(ideal[index], "arm", None)]
-    for timed, phantom in _phantoms([each for each in left if each[1].time < end], reported):
+    # What is seen just before the end may be a true gesture of just after it.
+    for timed, phantom in _phantoms([t for t in left if t[1].time < end - SAME_TIME_SECONDS], reported):
         index = min(anchors, key=lambda index: _remoteness(ideal[index], timed[1]))
         made_up = _perception(ideal[index], timed, seats)._replace(
             card=phantom.perception.card, lag=timed[0] - timed[1].time
