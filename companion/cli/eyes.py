@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from companion.cards import Card
 from companion.errors import CompanionError
-from companion.frames import Frame, Recognition
+from companion.frames import Frame
 from companion.tracking.aim import Aim, Viewfinder
 from companion.tracking.evidence import read_again
 from companion.tracking.tracker import Tracker
@@ -39,8 +40,8 @@ class Eyes:
     def new_table(self) -> Tracker:
         return Tracker(self._recogniser, self._people)
 
-    def read_again(self, jpeg: bytes) -> Recognition | None:
-        return read_again(self._recogniser, jpeg)
+    def read_again(self, jpeg: bytes, card: Card) -> bool:
+        return read_again(self._recogniser, jpeg, card)
 
     def aim(self, frame: Frame) -> Aim:
         return self.viewfinder.verdict(self._recogniser, frame)

@@ -9,9 +9,8 @@ import cv2
 import numpy as np
 
 from companion.cards import Card
-from companion.frames import Picture, Recognition, Sighting
+from companion.frames import Picture, Sighting
 from companion.tracking.quads import Quad, cosine
-from companion.tracking.readings import merit
 from companion.tracking.scene import SceneModel
 from companion.tracking.sight import Detection, indices_of_any_size
 
@@ -72,29 +71,24 @@ def jpeg_of(picture: Picture) -> bytes:
     return cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, _QUALITY))[1].tobytes()
 
 
-def read_again(recogniser: "Recogniser", jpeg: bytes) -> Recognition | None:
-    """A second opinion on a picture from `picture_of`. Every scale is searched if the usual one fails."""
+def read_again(recogniser: "Recogniser", jpeg: bytes, card: Card) -> bool:
+    """Whether a picture from `picture_of` surely shows the card. Every scale is tried if the usual fails."""
     decoded = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
     if decoded is None:
-        return None
+        return False
     picture = np.asarray(decoded, np.uint8)
-    usual = _own_reading(recogniser.indices(picture, index_px=_USUAL_INDEX * len(picture)), picture)
-    if usual and usual.sure:
-        return usual
-    return _own_reading(indices_of_any_size(recogniser, picture), picture) or usual
+
+    def shows(sightings: list[Sighting]) -> bool:
+        own = (each.reading for each in sightings if _is_at_a_corner(each, picture))
+        return any(reading.sure and reading.card == card for reading in own)
+
+    usual = recogniser.indices(picture, index_px=_USUAL_INDEX * len(picture))
+    return shows(usual) or shows(indices_of_any_size(recogniser, picture))
 
 
-def _own_reading(sightings: list[Sighting], picture: Picture) -> Recognition | None:
-    """Other cards may show, so the card's own index is the upright one nearest to a corner."""
-    height, width = picture.shape[:2]
-    corners = []
-    for sighting in sightings:
-        (x, y), (_, down) = sighting.centre, sighting.up
-        if abs(down) > _UPRIGHT:
-            inset = _INSET * height
-            across, along = min(x, width - x), y if down < 0 else height - y
-            corners.append((math.hypot(across - inset, along - 1.4 * inset) / height, sighting.reading))
-    nearest = min((away for away, _ in corners), default=0.0)
-    return max(
-        (reading for away, reading in corners if away < nearest + _MARGIN / 2), key=merit, default=None
-    )
+def _is_at_a_corner(sighting: Sighting, picture: Picture) -> bool:
+    """And upright. The index of a card that overlaps may be nearer to one than the card's own."""
+    (height, width), (x, y), (_, down) = picture.shape[:2], sighting.centre, sighting.up
+    across, along = min(x, width - x), y if down < 0 else height - y
+    away = math.hypot(across / height - _INSET, along / height - 1.4 * _INSET)
+    return abs(down) > _UPRIGHT and away < 2 * _MARGIN

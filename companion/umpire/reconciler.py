@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
-from companion import frames
+from companion.cards import Card
 from companion.inference.clues import Clue, Face
 from companion.inference.decoder import Account
 from companion.inference.faces import BEARING_S
@@ -18,7 +18,7 @@ from companion.umpire.policy import SETTLING_S, Response, respond
 from companion.umpire.questions import LAPS_REMEMBERED
 from companion.umpire.round_log import RoundLog
 
-ReadAgain: TypeAlias = Callable[[bytes], frames.Recognition | None]
+ReadAgain: TypeAlias = Callable[[bytes, Card], bool]  # whether a picture surely shows the card
 
 SURE_SHARE = 0.9  # of the beam
 PRESSING_S = 1.0  # by which the time of a person's line may be out
@@ -265,11 +265,8 @@ class Reconciler:
     def _as_read_again(self, deal: RoundLog, line: LoggedEvent) -> Event:
         cards = list(line.event.cards)
         for place, reading in enumerate(cards):
-            if self._read_again and reading.certain and (picture := deal.picture(line, place)):
-                again = self._read_again(picture)
-                cards[place] = replace(
-                    reading, sure=bool(again and again.sure and again.card == reading.card)
-                )
+            if self._read_again and reading.card and reading.sure and (picture := deal.picture(line, place)):
+                cards[place] = replace(reading, sure=self._read_again(picture, reading.card))
         return replace(line.event, cards=tuple(cards))
 
     def _weakening(self, deal: RoundLog, foul: Foul) -> tuple[LoggedEvent, Event | None] | None:

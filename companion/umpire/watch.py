@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from companion.cards import Card
 from companion.errors import CompanionError
-from companion.frames import Recognition
 from companion.inference.seating import Seating
 from companion.inference.tabletop import Tabletop
 from companion.language import tr
@@ -261,9 +261,9 @@ class Watch:
                 self._break = Break()
             self._changed()
 
-    def _second_look(self, jpeg: bytes) -> Recognition | None:
+    def _second_look(self, jpeg: bytes, card: Card) -> bool:
         """In a strange deck, even a card that reads clearly may be another."""
-        return self._read_again(jpeg) if self._read_again and not self.strange_deck else None
+        return self._read_again is not None and not self.strange_deck and self._read_again(jpeg, card)
 
     def _hear(self, roll_call: RollCall, reach: Paused) -> None:
         self._changed()

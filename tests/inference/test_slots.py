@@ -311,7 +311,7 @@ def test_the_first_player_may_turn_up_the_first_discard():
 
 
 def test_a_snap_that_does_not_read_the_same_again_stays_unsure():
-    felt = Felt("dutch", read_again=lambda _: None)
+    felt = Felt("dutch", read_again=lambda jpeg, card: False)
     felt.deal_slots()
     felt.lay(4, "7H", PILE)
     felt.send_back(3, 1, felt.throw(3, 1, "9C"))

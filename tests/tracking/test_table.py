@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.cards import Card
 from companion.observations import Laid, LostTrack, Moved, Paused, Recovered, Removed, Turned, Withdrew
 from companion.tracking.evidence import read_again
 from companion.vision.recogniser import Recogniser
@@ -208,13 +209,15 @@ def test_evidence_shows_one_face_up_card_and_reads_the_same_again():
     puppets.play("right", "KH", MIDDLE + 45, 50)
     hidden, *shown = puppets.told(Laid)
     assert hidden.picture is None
-    assert [str(read_again(Recogniser(), laid.picture).card) for laid in shown] == ["4C", "KH"]
+    assert [name(laid.card) for laid in shown] == ["4C", "KH"]
+    assert all(read_again(Recogniser(), laid.picture, laid.card.reading.card) for laid in shown)
+    assert not read_again(Recogniser(), shown[0].picture, Card.parse("4S"))
     assert all(len(laid.picture) < 30_000 for laid in shown)
 
 
 @pytest.mark.parametrize("jpeg", [b"", b"not a picture"])
 def test_damaged_evidence_reads_as_nothing(jpeg):
-    assert read_again(Recogniser(), jpeg) is None
+    assert not read_again(Recogniser(), jpeg, Card.parse("4C"))
 
 
 def test_a_card_swept_up_with_the_trick_before_the_hands_are_clear_is_still_played():
@@ -464,3 +467,14 @@ def test_a_back_that_is_put_back_is_on_the_table_though_the_hand_rests_against_i
     puppets.move(bottom=MIDDLE - 10j)
     puppets.wait(2)
     assert [type(each) for each in puppets.told(*CARD_NEWS)[2:]] == [Removed, Laid]
+
+
+def test_the_lower_card_of_a_pair_reads_the_same_again():
+    puppets = Puppets()
+    puppets.reach("top", MIDDLE, "9S")
+    puppets.let_go("top")
+    puppets.lying["9D"] = MIDDLE + 52, 0
+    puppets.leave("top")
+    laid = puppets.told(Laid)
+    assert sorted(name(each.card) for each in laid) == ["9D", "9S"]
+    assert all(read_again(Recogniser(), each.picture, each.card.reading.card) for each in laid)

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from companion.cards import Card
-from companion.frames import Recognition
 from companion.inference.seating import Seating
 from companion.observations import Arm, Laid, LostTrack, Paused
 from companion.rules.header import make_header
@@ -240,9 +239,7 @@ def test_in_a_strange_deck_a_foul_is_only_a_question():
             else gesture
         )
 
-    umpire = seated(
-        umpire=Umpire(read_again=lambda jpeg: Recognition(Card.parse(jpeg.decode()), 1.0, sure=True))
-    )
+    umpire = seated(umpire=Umpire(read_again=lambda jpeg, card: Card.parse(jpeg.decode()) == card))
     view = watched(umpire, map(strange, with_pictures(gestures_of(FALSE_STRIKE)))).view
     assert (view.strange_deck, view.match.fouls, len(view.match.questions)) == (True, (), 1)
 

@@ -2,7 +2,6 @@ import pytest
 
 from companion.cards import Card
 from companion.errors import CompanionError
-from companion.frames import Recognition
 from companion.observations import Arm, Paused
 from companion.rules.match import referee
 from companion.rules.record import read_record
@@ -23,8 +22,8 @@ from tests.umpire.helpers import (
 
 @pytest.mark.parametrize(("misread", "fouls"), [(None, 1), (b"5H", 0), (b"7S", 0)])
 def test_a_foul_stands_only_if_its_pictures_read_the_same_again(misread, fouls):
-    def read_again(jpeg):
-        return Recognition(Card.parse("6C" if jpeg == misread else jpeg.decode()), 1.0, sure=True)
+    def read_again(jpeg, card):
+        return jpeg != misread and Card.parse(jpeg.decode()) == card
 
     umpire = watched(seated(umpire=Umpire(read_again=read_again)), with_pictures(gestures_of(FALSE_STRIKE)))
     assert (len(umpire.view.match.fouls), len(umpire.view.match.questions)) == (fouls, 1 - fouls)
