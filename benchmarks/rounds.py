@@ -40,8 +40,8 @@ from companion.umpire.reconciler import ReadAgain
 from companion.vision.people import PeopleFinder
 from companion.vision.recogniser import Recogniser
 
-STUDIED = 420_000, 430_000, 440_000, 450_000  # first seeds of rendered rounds on which faults were mended
-BLIND = 460_000  # it joins them once anything is mended on its rounds
+# The first seeds of the rendered rounds. For blind figures, add a batch after the last mend.
+BATCHES = 420_000, 430_000, 440_000, 450_000, 460_000
 FIRST_NOISY_SEED = 790_000  # move it on once faults have been traced in these rounds
 HOUSE_SEED = 421_000
 HOUSES = {"kazhuta": (8, ("packs=2",)), "dutch": (4, ("cabo-powers", "totals"))}  # players and options
@@ -110,8 +110,8 @@ def _rendered(
 ) -> None:
     """One batch holds too few of the tracker's rarer errors to show their rates, so all give the noise."""
     batches = {
-        "studied": [first + number for first in STUDIED for number in range(rounds)],
-        "blind": [BLIND + number for number in range(rounds)],
+        "older": [first + number for first in BATCHES[:-1] for number in range(rounds)],
+        "newest": [BATCHES[-1] + number for number in range(rounds)],
     }
     wanted = [*product(games, chain(*batches.values())), *((g, HOUSE_SEED) for g in games if g in HOUSES)]
     seen = {each: pool.submit(_follow_round, *each, folder) for each in wanted}

@@ -717,3 +717,25 @@ def test_a_pattern_that_passes_for_a_joker_before_the_deal_is_no_showdown():
     felt.umpire.see(Laid(felt.time, pattern, None))
     felt.wait(5)
     assert felt.umpire.view.match.events == ()
+
+
+def test_the_pile_is_found_again_if_its_first_card_was_misplaced():
+    felt = Felt("kabloosh")
+    felt.deal_slots()
+    felt.take(1, felt.lay(4, "7H", PILE + 0.4))
+    felt.take(2, felt.lay(1, "4S", DECK))
+    felt.lay(2, "8S", DECK)
+    felt.wait(2)
+    felt.lay(3, "AH", DECK)
+    assert felt.lines.endswith("p2 take; p2 replace ? 8S; p3 draw; p3 discard AH")
+
+
+@pytest.mark.parametrize("drawn", [False, True])
+def test_a_card_that_shows_again_from_under_the_top_one_is_the_sign_of_a_take(felt, drawn):
+    felt.wait(1)
+    felt.lay(2, "7H", PILE)
+    if drawn:
+        felt.draw(2)
+    felt.wait(1)
+    felt.throw(2, 1, "9H", refill=True)
+    assert since_opening(felt) == f"p2 {'draw' if drawn else 'take'}; p2 replace 1 9H"

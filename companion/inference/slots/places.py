@@ -178,14 +178,15 @@ class Places:
     def _is_a_new_pile(self, place: Point) -> bool:
         """The first face that is in no slot, or the second at one place if the first pile came to nothing."""
         spot = self._spot_at(place)
-        if spot and not spot.backed and spot.card is not None:
+        faces = {each.landing for each in self.turnings if each.spot is spot} - self.turned_back
+        if any(face.lift for face in faces) or (spot and not spot.backed and spot.card is not None):
             return len(self.thrown(-math.inf)) <= 2
         return not (self.pile or self.slot_at(place)) and math.dist(place, self.middle) < 2 * BESIDE_MM
 
     def _find_pile(self, place: Point, time: float) -> None:
         """The deck lies beside it, which may put the whole layout right."""
-        spots = (*self.spots, *(each.spot for each in self.turnings))  # a turning outlives a new layout
-        here = [s for s in spots if not s.backed and math.dist(s.place, place) < SAME_PLACE_MM]
+        faced = {each.spot for each in self.turnings}.union(spot for spot in self.spots if not spot.backed)
+        here = [spot for spot in faced if math.dist(spot.place, place) < SAME_PLACE_MM]
         self.spots = [spot for spot in self.spots if spot not in here]
         self.turnings = [turning for turning in self.turnings if turning.spot not in here]
         self.pile, self._layout = place, None

@@ -1,6 +1,7 @@
 """What is drawn, taken and thrown in a game played from slots."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from operator import attrgetter
@@ -10,6 +11,7 @@ from companion.inference.clues import Clue, Way
 from companion.inference.faces import (
     AT_ONCE_S,
     BEARING_S,
+    ONE_FRAME_S,
     ONE_MOVEMENT_S,
     ClueFinder,
     Landing,
@@ -40,6 +42,7 @@ class SlotClues(ClueFinder):
     def __init__(self, seating: Seating, state: Callable[[], State]) -> None:
         super().__init__(seating, state)
         self._places = Places(self)
+        self._uncovered_keys: dict[int, int] = defaultdict(lambda: next(self.keys))  # by landing
         self._handlings, self._showdown = Handlings(self, self._places), Showdown(self, self._places)
 
     def see(self, observation: Observation) -> None:
@@ -91,6 +94,7 @@ class SlotClues(ClueFinder):
             new = [each for each in new if each not in sources.values()]
             if landing.time >= since and not (landing.found and self._has_begun_before(landing)):
                 yield self._thrown(landing, sources)
+                yield from self._uncovered(landing)
             touches = self._unspent(landing, sources, touches)
         yield from (
             self._taken(lift) for lift in between(self.lifts, since) if not shown.issuperset(lift.cards)
@@ -168,6 +172,16 @@ class SlotClues(ClueFinder):
         return replace(
             clue, late=self.cost_of_lateness(landing) + by_chance, stacked=True, faint=landing.shifted
         )
+
+    def _uncovered(self, landing: Landing) -> Iterator[Clue]:
+        """A card that shows again from under the top one may be the only sign that that was taken."""
+        twin = landing.twin
+        pile = [each for each in self._places.thrown(twin.time) if each.lay_at(landing.time)] if twin else []
+        above = [each for each in pile[1:] if each.time < landing.time]
+        if above and pile[0] is twin and landing.arm:
+            ways = cheapest_first(self.ways(Transfer("pile", "hand"), self.seats(landing.arm)))
+            key, lifts = self._uncovered_keys[landing.key], frozenset([above[-1].key])
+            yield Clue(key, landing.time - ONE_FRAME_S, ways, slack=AT_ONCE_S, lifts=lifts, faint=True)
 
     def _origin(self, landing: Landing, seat: int, touch: Touch | None) -> tuple[float, float, float, Slot]:
         """The costs of its coming from the hand, a slot that is filled again, and one left empty."""
