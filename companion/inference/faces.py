@@ -235,17 +235,16 @@ class ClueFinder(ABC):
         verb = self.verbs.get((transfer,))
         return [Way(cost + each, verb, seat) for seat, each in seats.items()] if verb else []
 
+    def has_a_copy(self, landing: Landing) -> bool:
+        """Whether the pack holds more than one of its card."""
+        return self.state().pack.count(landing.face.card) > 1
+
     def cost_of_phantom(self, landing: Landing, doubts: int = 0) -> float:
         """That a face was made up, or had been there before. A layout may have `doubts` of its own."""
         seen, lift, twin = landing.card.reading, landing.lift, landing.twin
         if twin and (twin.lay_at(landing.time) or self.was_put_back(twin, landing)):
             anothers = twin.lay_at(landing.time) and landing.arm and not same_visit(twin.arm, landing.arm)
-            if (
-                anothers
-                and seen
-                and self.state().pack.count(seen.card) > 1
-                and not self.brought_with(landing)
-            ):
+            if anothers and self.has_a_copy(landing) and not self.brought_with(landing):
                 return costs.DOUBTFUL_FACE
             return costs.SEEN_AGAIN if landing.arm else costs.HINT
         together = between(self.landings, landing.time - AT_ONCE_S, landing.time + AT_ONCE_S)

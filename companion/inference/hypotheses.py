@@ -16,6 +16,7 @@ Signature: TypeAlias = tuple[str, int | None, tuple[int, ...]]
 
 NO_TRANSFER = Transfer("hand", "hand", cards=0)
 SNAP = Transfer("slot", "pile", face_up=True)
+TAKE = Transfer("pile", "hand")
 
 
 def signature(move: Event) -> Signature:

@@ -8,15 +8,13 @@ from typing import TypeAlias
 
 from companion.cards import Card, Suit
 from companion.inference import costs
-from companion.inference.hypotheses import Hypothesis, Position, Step
+from companion.inference.hypotheses import TAKE, Hypothesis, Position, Step
 from companion.rules.events import Event, Reading
-from companion.rules.game import Transfer
 from companion.rules.options import Options
 from companion.rules.state import Outcome
 
 MOST_MISREADINGS = 6  # cards that are doubted for one move
 _HINDSIGHT = 99  # in the key of a move that only much later play showed to have been missed
-_TAKE = Transfer("pile", "hand")
 _Replayed: TypeAlias = tuple[Step | None, Position]
 
 
@@ -104,7 +102,7 @@ def hidden_moves(now: Hypothesis) -> Iterator[Hypothesis]:
 def _bears_on(shown: Event, move: Event, step: Step) -> bool:
     """Whether a move, made at that step, could have brought the shown cards to their hand, or taken one."""
     transfer = step.before.transfer(move.verb)
-    if transfer != _TAKE:
+    if transfer != TAKE:
         return transfer.target == "their-slot" and transfer.cards != 1 and shown.seat in move.seats[-2:]
     top = next((each.move for each in step.back() if each.move.cards), shown)
     return not step.seen and move.seat == step.move.seat and top.card in [each.card for each in shown.cards]

@@ -147,7 +147,7 @@ class TrickClues(ClueFinder):
         """Of a card that someone else has just swept up."""
         sweeper = landing.twin.lift.arm if landing.twin and landing.twin.lift else None
         another = bool(landing.arm and sweeper) and not same_visit(landing.arm, sweeper)
-        return another and self.state().pack.count(landing.face.card) > 1
+        return another and self.has_a_copy(landing)
 
     def _swept(self, lift: Lift) -> Clue:
         stops = between(self._stops, lift.time - ONE_MOVEMENT_S, lift.time + SWEEP_S)

@@ -21,7 +21,7 @@ from companion.inference.faces import (
     landing_clue,
     same_visit,
 )
-from companion.inference.hypotheses import SNAP
+from companion.inference.hypotheses import SNAP, TAKE
 from companion.inference.seating import Seating
 from companion.inference.slots.handlings import Handlings
 from companion.inference.slots.layout import BESIDE_MM
@@ -58,10 +58,15 @@ class SlotClues(ClueFinder):
     def _land_on_twin(self, moved: Moved) -> None:
         """With two packs a card is often snapped onto its twin, which then only seems to move."""
         under = self.lying(moved.card.id)
-        pile = [each for each in self._places.thrown(-math.inf) if each.lay_at(moved.time)]
-        if under and under in pile[-2:] and self.state().pack.count(under.face.card) > 1:
+        if not (under and self.has_a_copy(under)):
+            return
+        if under in self._pile_at(moved.time)[-2:]:
             landing = self.land(Laid(moved.time, moved.card, moved.arm, AT_ONCE_S, under.picture))
             landing.shifted, landing.again = True, [under.key, *under.again]
+
+    def _pile_at(self, time: float, since: float = -math.inf) -> list[Landing]:
+        """Lowest first."""
+        return [each for each in self._places.thrown(since) if each.lay_at(time)]
 
     def pick_up(self, cards: Iterable[Lying], time: float) -> None:
         self._places.pick_up(cards := list(cards), time)
@@ -176,10 +181,10 @@ class SlotClues(ClueFinder):
     def _uncovered(self, landing: Landing) -> Iterator[Clue]:
         """A card that shows again from under the top one may be the only sign that that was taken."""
         twin = landing.twin
-        pile = [each for each in self._places.thrown(twin.time) if each.lay_at(landing.time)] if twin else []
+        pile = self._pile_at(landing.time, since=twin.time) if twin else []
         above = [each for each in pile[1:] if each.time < landing.time]
         if above and pile[0] is twin and landing.arm:
-            ways = cheapest_first(self.ways(Transfer("pile", "hand"), self.seats(landing.arm)))
+            ways = cheapest_first(self.ways(TAKE, self.seats(landing.arm)))
             key, lifts = self._uncovered_keys[landing.key], frozenset([above[-1].key])
             yield Clue(key, landing.time - ONE_FRAME_S, ways, slack=AT_ONCE_S, lifts=lifts, faint=True)
 
@@ -223,7 +228,7 @@ class SlotClues(ClueFinder):
 
     def _taken(self, lift: Lift) -> Clue:
         nothing = self.cost_of_no_lift(lift)
-        ways = self.ways(Transfer("pile", "hand"), self.seats(lift.arm), costs.HINT * (len(lift.cards) - 1))
+        ways = self.ways(TAKE, self.seats(lift.arm), costs.HINT * (len(lift.cards) - 1))
         if len(lift.cards) > 1 and (verb := self.verbs.get((Transfer("pile", "deck", cards=None),))):
             ways, nothing = [*ways, Way(0.0, verb)], min(nothing, costs.FIDGET)
         newest = max(card.time for card in lift.cards)
